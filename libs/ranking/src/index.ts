@@ -1,0 +1,3 @@
+export * from './algorithm.ts';
+export * from './input-error.ts';
+export * from './signals.ts';
