@@ -1,0 +1,87 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { findProgram, majorVersion, type Requirement } from '../programs/find-program.ts';
+import type { HeldServer, ServerSpec, StackOptions } from '../supervision/server-spec.ts';
+import { controlServer, holdServer, type ServerControl } from '../supervision/supervise.ts';
+import { privateFolder, socketFolder } from '../system/folders.ts';
+import { answers, freePort, LOOPBACK } from '../system/network.ts';
+
+const SOCKET = 'redis.sock';
+const SNAPSHOT = 'dump.rdb';
+
+const REDIS: Requirement = {
+  title: 'Redis 7 or later, or Valkey',
+  executables: ['redis-server', 'valkey-server'],
+  accepts: async (path) => (await majorVersion(path)) >= 7,
+  conda: { cacheName: 'redis', spec: 'redis-server>=7' },
+  apt: 'redis-server',
+  brew: 'redis',
+};
+
+// Paths are relative to the server's folder, so that none is too long for a socket or needs quoting.
+const SETTINGS = {
+  port: 0,
+  unixsocket: SOCKET,
+  unixsocketperm: 700,
+  dbfilename: SNAPSHOT,
+  'maxmemory-policy': 'noeviction',
+  // A snapshot only shortens the next start, as PostgreSQL has everything: a failed one stops nothing.
+  save: '3600 1',
+  appendonly: 'no',
+  'stop-writes-on-bgsave-error': 'no',
+  'shutdown-on-sigterm': 'force',
+  'lazyfree-lazy-expire': 'yes',
+  'lazyfree-lazy-server-del': 'yes',
+  'lazyfree-lazy-user-del': 'yes',
+  'lazyfree-lazy-user-flush': 'yes',
+};
+
+export interface RedisOptions extends StackOptions {
+  /** Also listen on a loopback port, behind a password, and give that as the URL. */
+  tcp?: boolean;
+  password?: string;
+  /** Further lines of redis.conf. */
+  settings?: Record<string, string | number>;
+}
+
+export interface RedisControl extends ServerControl {
+  url: string;
+  snapshotPath: string;
+}
+
+/** The data folder's private Redis: shared with other processes, and restarted if it dies. */
+export async function acquireRedis(options: StackOptions): Promise<HeldServer> {
+  const { url, spec } = await describeRedis(options);
+  return { url, release: await holdServer(spec, options.log) };
+}
+
+/** A Redis that stays down once killed, for fault tests. */
+export async function controlRedis(options: RedisOptions): Promise<RedisControl> {
+  const { url, spec } = await describeRedis(options);
+  return { url, snapshotPath: join(spec.folder, SNAPSHOT), ...(await controlServer(spec)) };
+}
+
+async function describeRedis(options: RedisOptions): Promise<{ url: string; spec: ServerSpec }> {
+  const folder = privateFolder(options.dataDir, 'redis');
+  const socket = join(socketFolder(folder), SOCKET);
+  const password = options.password ?? randomBytes(24).toString('hex');
+  const tcp = options.tcp ? { bind: LOOPBACK, port: await freePort(), requirepass: password } : undefined;
+  const settings = Object.entries({ ...SETTINGS, ...tcp, ...options.settings });
+  const ping = { send: `${tcp ? `AUTH ${password}\r\n` : ''}PING\r\n`, expect: '+PONG' };
+  return {
+    url: tcp ? `redis://:${password}@${LOOPBACK}:${tcp.port}` : socket,
+    spec: {
+      name: 'Redis',
+      folder,
+      stopSignal: 'SIGTERM',
+      async prepare() {
+        const unfinishedSnapshots = readdirSync(folder).filter((name) => name.startsWith('temp-'));
+        for (const name of unfinishedSnapshots) rmSync(join(folder, name));
+        writeFileSync(join(folder, 'redis.conf'), settings.map((line) => `${line.join(' ')}\n`).join(''));
+        return { program: await findProgram(REDIS, options.log), args: ['redis.conf'] };
+      },
+      isReady: () => answers({ path: socket }, ping),
+    },
+  };
+}
