@@ -3,6 +3,7 @@ import { PIPELINE_SIGNALS, type Pipeline, SIGNALS, type Signal, storedPerUnit } 
 
 const WEIGHT_STEPS = 1_000_000;
 const MAX_WEIGHT = 1_000_000;
+const MAX_EXACT_WEIGHT = 1e10;
 
 const weightSchema = z
   .number()
@@ -10,15 +11,27 @@ const weightSchema = z
   .max(MAX_WEIGHT)
   .refine((weight) => Number(weight.toFixed(6)) === weight, 'a weight has at most 6 decimals');
 
+const weightsShape = Object.fromEntries(SIGNALS.map((signal) => [signal, weightSchema.optional()])) as Record<
+  Signal,
+  z.ZodOptional<typeof weightSchema>
+>;
+
 /** An algorithm as the config file and a flag's payload write it. */
 export const algorithmSchema = z.strictObject({
   weights: z
-    .partialRecord(z.enum(SIGNALS), weightSchema)
+    .strictObject(weightsShape)
+    .refine((weights) => Object.values(weights).some((weight) => weight > 0), 'one weight must be above zero')
     .refine(
-      (weights) => Object.values(weights).some((weight) => weight > 0),
-      'one weight must be above zero',
+      (weights) =>
+        Object.values(exactWeights(weights).weights).every((weight) => Math.abs(weight) <= MAX_EXACT_WEIGHT),
+      'the weights are too far apart, or have too many digits, for exact scores',
     ),
-  halfLifeHours: z.number().min(0.1).max(10_000).optional(),
+  halfLifeHours: z
+    .number()
+    .min(0.1)
+    .max(10_000)
+    .optional()
+    .describe('Signals lose half their weight in this time'),
 });
 
 export type Algorithm = z.infer<typeof algorithmSchema>;

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { type GenderFacet, readGender } from './audience.ts';
+import { MAX_AMOUNT } from './events/read-event.ts';
+import { idSchema, readId } from './ids.ts';
+import { InputError } from './input-error.ts';
+import { quote, validate } from './validation.ts';
+
+const MAX_CATEGORY_DEPTH = 10;
+
+const text = (maxChars: number) =>
+  z
+    .string()
+    .max(maxChars)
+    .refine((value) => !/[\0\p{Cs}]/u.test(value), 'holds a NUL or broken Unicode');
+
+// Storefronts put these in href and src, where a javascript: address would run.
+const webAddress = text(4000).refine(
+  (value) => ['http:', 'https:'].includes(URL.parse(value, 'https://shop.invalid')?.protocol ?? ''),
+  'must be an http or https address, or a path',
+);
+
+/** Each entry updates only the fields it has; null clears one. */
+export const productSchema = z.strictObject({
+  productId: idSchema,
+  name: text(1000).nullish(),
+  brand: text(1000).nullish(),
+  price: z.number().min(0).max(MAX_AMOUNT).nullish(),
+  imageUrl: webAddress.nullish(),
+  url: webAddress.nullish(),
+  categories: z.array(idSchema).max(100).optional().describe('Paths such as women/bags'),
+  soldOut: z.boolean().optional(),
+  hidden: z.boolean().optional(),
+  variantIds: z
+    .array(idSchema)
+    .max(5000)
+    .optional()
+    .describe('Sizes and colours whose events count for this product'),
+});
+
+export type ProductUpdate = Omit<z.infer<typeof productSchema>, 'productId' | 'categories' | 'variantIds'> & {
+  productId: string;
+  categories?: string[] | undefined;
+  variantIds?: string[] | undefined;
+};
+
+/** What a storefront shows of a product. */
+export interface ProductDetails {
+  name: string | null;
+  brand: string | null;
+  price: number | null;
+  imageUrl: string | null;
+  url: string | null;
+  categories: string[];
+  soldOut: boolean;
+}
+
+/** Tidies a path: ` women / bags/` is `women/bags`. */
+export function readCategory(value: string | number): string {
+  const steps = readId('category', value)
+    .normalize()
+    .split('/')
+    .map((step) => step.trim())
+    .filter(Boolean);
+  if (steps.length === 0 || steps.length > MAX_CATEGORY_DEPTH) {
+    throw new InputError(`category ${quote(value)} must have from 1 to ${MAX_CATEGORY_DEPTH} steps`);
+  }
+  return steps.join('/');
+}
+
+export function withAncestors(categories: readonly string[]): string[] {
+  const paths = categories.flatMap((path) =>
+    path.split('/').map((_, depth, steps) => steps.slice(0, depth + 1).join('/')),
+  );
+  return [...new Set(paths)].sort();
+}
+
+export function readProduct(raw: unknown): ProductUpdate {
+  const { productId: givenId, categories, variantIds, ...details } = validate(productSchema, raw);
+  const productId = readId('productId', givenId);
+  const paths = categories?.map(readCategory);
+  if (paths?.includes('ALL')) throw new InputError('category "ALL" is taken: every product is in it');
+  const variants = variantIds?.map((id) => readId('variantIds', id)).filter((id) => id !== productId);
+  return {
+    productId,
+    ...details,
+    ...(paths && { categories: [...new Set(paths)] }),
+    ...(variants && { variantIds: [...new Set(variants)] }),
+  };
+}
+
+/** Each entry updates only the fields it has; null clears one. */
+export const shopperSchema = z.strictObject({
+  userId: idSchema,
+  gender: z.string().nullish().describe('F or M. Anything else counts under ALL alone'),
+  birthYear: z.int().min(1880).max(2200).nullish(),
+});
+
+export interface ShopperUpdate {
+  userId: string;
+  gender?: GenderFacet | undefined;
+  birthYear?: number | null | undefined;
+}
+
+export function readShopper(raw: unknown): ShopperUpdate {
+  const { userId, gender, birthYear } = validate(shopperSchema, raw);
+  return {
+    userId: readId('userId', userId),
+    ...(gender !== undefined && { gender: readGender(gender) }),
+    ...(birthYear !== undefined && { birthYear }),
+  };
+}

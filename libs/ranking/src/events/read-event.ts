@@ -1,0 +1,94 @@
+import { readAge, readGender } from '../audience.ts';
+import { readId, readOptionalId } from '../ids.ts';
+import { InputError } from '../input-error.ts';
+import { type Calendar, MINUTE_MS } from '../time/calendar.ts';
+import { readInstant } from '../time/instant.ts';
+import { quote, unknownChoice, validate } from '../validation.ts';
+import { type EventInput, eventSchema, MAX_ITEMS_PER_EVENT } from './event-schema.ts';
+import { EVENT_TYPES, type Item, type ShopEvent } from './shop-event.ts';
+import { createFieldPicker, createTypeLookup, type ShopSpellings } from './spellings.ts';
+
+const MAX_AHEAD_MS = 5 * MINUTE_MS;
+export const MAX_QUANTITY = 1e9;
+export const MAX_AMOUNT = 1e12;
+
+/** How an event came in. */
+export interface Arrival {
+  nowMs: number;
+  /** Stands in for a missing `occurredAt`: a Kafka record's time. */
+  sentAtMs?: number | undefined;
+  /** Stands in for a missing `type`: a Kafka record's `eventType` header. */
+  typeName?: string | undefined;
+}
+
+/** Throws an `InputError` with the reason for a bad event. */
+export type EventReader = (raw: unknown, arrival: Arrival) => ShopEvent | 'ignored';
+
+const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function readNumber(field: string, value: string | number | undefined, max: number): number | undefined {
+  if (value === undefined) return undefined;
+  const number = typeof value === 'number' || /^\d+(\.\d+)?$/.test(value) ? Number(value) : Number.NaN;
+  if (number >= 0 && number <= max) return number;
+  throw new InputError(`${field} ${quote(value)} is not a number from 0 to ${max}`);
+}
+
+function readItem(input: Pick<EventInput, 'productId' | 'quantity' | 'unitPrice'>, isOrder: boolean): Item {
+  const quantity = readNumber('quantity', input.quantity, MAX_QUANTITY);
+  if (quantity !== undefined && !(Number.isInteger(quantity) && quantity > 0)) {
+    throw new InputError(`quantity ${quantity} is not a whole number above zero`);
+  }
+  // A cancel is valued at its line's price, so whatever price it carries does not matter.
+  const unitPrice = isOrder ? readNumber('unitPrice', input.unitPrice, MAX_AMOUNT) : undefined;
+  return { productId: readId('productId', input.productId), quantity, unitPrice };
+}
+
+function readTime(given: string | number | undefined, arrival: Arrival, calendar: Calendar): number {
+  if (given === undefined) return Math.min(arrival.sentAtMs ?? arrival.nowMs, arrival.nowMs);
+  const ms = readInstant('occurredAt', given, calendar);
+  if (ms > arrival.nowMs + MAX_AHEAD_MS) {
+    throw new InputError(`occurredAt ${quote(given)} is more than 5 minutes in the future`);
+  }
+  return Math.min(ms, arrival.nowMs);
+}
+
+export function createEventReader(spellings: ShopSpellings, calendar: Calendar): EventReader {
+  const pickFields = createFieldPicker(spellings);
+  const typeNamed = createTypeLookup(spellings);
+
+  return (raw, arrival) => {
+    if (!isObject(raw)) throw new InputError('an event must be a JSON object');
+    const fields = pickFields(raw);
+    fields.type ??= arrival.typeName;
+    if (fields.type === undefined)
+      throw new InputError(`type is missing; the choices are ${EVENT_TYPES.join(', ')}`);
+    const type = typeof fields.type === 'string' ? typeNamed(fields.type) : undefined;
+    if (!type) throw unknownChoice('type', fields.type, EVENT_TYPES);
+    if (type === 'ignore') return 'ignored';
+    if (Array.isArray(fields.items) && fields.items.length <= MAX_ITEMS_PER_EVENT) {
+      fields.items = fields.items.map((item) => (isObject(item) ? pickFields(item) : item));
+    }
+
+    const input = validate(eventSchema, fields);
+    const eventId = readId('eventId', input.eventId);
+    const occurredAtMs = readTime(input.occurredAt, arrival, calendar);
+    const userId = readOptionalId('userId', input.userId);
+    const sessionId = readOptionalId('sessionId', input.sessionId);
+    const gender = input.gender === undefined ? undefined : readGender(input.gender);
+    const age = input.age === undefined ? undefined : readAge(input.age);
+    if (type !== 'order' && type !== 'cancel') {
+      const productId = readId('productId', input.productId);
+      return { type, eventId, occurredAtMs, userId, sessionId, gender, age, productId };
+    }
+
+    const orderId = readOptionalId('orderId', input.orderId);
+    const entries = input.items?.length ? input.items : input.productId === undefined ? [] : [input];
+    if (entries.length === 0 && type === 'order') throw new InputError('an order needs a productId or items');
+    if (entries.length === 0 && orderId === undefined) {
+      throw new InputError('a cancel needs an orderId or a productId');
+    }
+    const items = entries.map((entry) => readItem(entry, type === 'order'));
+    return { type, eventId, occurredAtMs, userId, sessionId, gender, age, orderId, items };
+  };
+}

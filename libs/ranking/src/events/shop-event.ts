@@ -1,0 +1,60 @@
+import type { AgeFacet, GenderFacet } from '../audience.ts';
+
+export const EVENT_TYPES = ['view', 'cart', 'like', 'unlike', 'order', 'cancel'] as const;
+export type EventType = (typeof EVENT_TYPES)[number];
+
+export interface Shopper {
+  userId?: string | undefined;
+  sessionId?: string | undefined;
+}
+
+interface EventBase extends Shopper {
+  eventId: string;
+  occurredAtMs: number;
+  /** Undefined leaves it to the shopper's profile; `ALL` was given, but is none that boards know. */
+  gender?: GenderFacet | undefined;
+  age?: AgeFacet | undefined;
+}
+
+export interface ProductEvent extends EventBase {
+  type: 'view' | 'cart' | 'like' | 'unlike';
+  productId: string;
+}
+
+export interface Item {
+  productId: string;
+  quantity?: number | undefined;
+  unitPrice?: number | undefined;
+}
+
+export interface OrderEvent extends EventBase {
+  type: 'order';
+  orderId?: string | undefined;
+  items: Item[];
+}
+
+export interface CancelEvent extends EventBase {
+  type: 'cancel';
+  orderId?: string | undefined;
+  /** None cancels the whole order. */
+  items: Item[];
+  /** For a file's negative row, whose order id may be a credit note's: with no such line, match by shopper. */
+  orderIdMayBeUnknown?: boolean;
+}
+
+/** An event that passed validation. It holds the known fields alone. */
+export type ShopEvent = ProductEvent | OrderEvent | CancelEvent;
+
+/** The user, else the session, else ''. The prefix keeps user 7 and session 7 apart. */
+export function shopperKey({ userId, sessionId }: Shopper): string {
+  if (userId !== undefined) return `u:${userId}`;
+  return sessionId === undefined ? '' : `s:${sessionId}`;
+}
+
+/** What makes two events the same one. The id alone is not enough: two producers may both number from 1. */
+export function eventIdentity(event: ShopEvent): string {
+  if ('productId' in event) return `${event.type}\n${event.eventId}\n${event.productId}`;
+  const subject =
+    event.orderId ?? ['', ...new Set(event.items.map((item) => item.productId))].sort().join('\n');
+  return `${event.type}\n${event.eventId}\n${subject}`;
+}

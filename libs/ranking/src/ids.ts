@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { InputError } from './input-error.ts';
+
+export const MAX_ID_BYTES = 256;
+
+// With the u flag, \p{Cs} matches lone surrogates only, which UTF-8 would collapse into one character.
+const CONTROL_OR_BROKEN = /[\p{Cc}\p{Cs}]/u;
+const utf8 = new TextEncoder();
+
+export const idSchema = z
+  .union([z.string(), z.number()])
+  .describe(
+    'Case-sensitive, up to 256 bytes, with no control characters. A number is the same id as its digits',
+  );
+
+export function readId(field: string, value: string | number | undefined): string {
+  if (value === undefined || value === '') throw new InputError(`${field} is missing`);
+  if (typeof value === 'number') {
+    if (Number.isSafeInteger(value)) return String(value);
+    throw new InputError(
+      `${field} is a number that is not whole or too large to be exact; send it as a string`,
+    );
+  }
+  if (value.length * 3 > MAX_ID_BYTES && utf8.encode(value).length > MAX_ID_BYTES) {
+    throw new InputError(`${field} is longer than ${MAX_ID_BYTES} bytes`);
+  }
+  if (CONTROL_OR_BROKEN.test(value)) {
+    throw new InputError(`${field} holds a control character or broken Unicode`);
+  }
+  return value;
+}
+
+export function readOptionalId(field: string, value: string | number | undefined): string | undefined {
+  return value === undefined ? undefined : readId(field, value);
+}
+
+/** Orders ids by their UTF-8 bytes, as Redis does. JavaScript's `<` differs for characters beyond U+FFFF. */
+export function compareIds(a: string, b: string): number {
+  for (let at = 0; at < a.length && at < b.length; at++) {
+    if (a[at] !== b[at]) return (a.codePointAt(at) ?? 0) - (b.codePointAt(at) ?? 0);
+  }
+  return a.length - b.length;
+}

@@ -1,0 +1,58 @@
+import { InputError } from '../input-error.ts';
+import { quote } from '../validation.ts';
+import { type Calendar, DAY_MS, HOUR_MS, MINUTE_MS } from './calendar.ts';
+
+// One pattern in place of a date library's parser, which takes longer than all the rest of an event.
+const ISO_8601 =
+  /^(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d{1,9}))?)?)? ?(?:(Z|UTC)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
+const EPOCH = /^\d{9,16}(\.\d+)?$/;
+
+/** As seconds this is the year 5138 and as milliseconds 1973, so it tells the two apart. */
+const SMALLEST_EPOCH_MS = 1e11;
+
+/** Midnight of a date as a wall time, or undefined if there is no such date. */
+export function wallDateMs(year: number, month: number, day: number): number | undefined {
+  const date = new Date(0);
+  const ms = date.setUTCFullYear(year, month - 1, day);
+  return year > 0 && date.getUTCMonth() === month - 1 ? ms : undefined;
+}
+
+function readIso(text: string, calendar: Calendar): number | undefined {
+  const parts = ISO_8601.exec(text);
+  if (!parts) return undefined;
+  const [
+    ,
+    year,
+    month,
+    day,
+    hour = 0,
+    minute = 0,
+    second = 0,
+    fraction,
+    utc,
+    sign,
+    offsetHours,
+    offsetMinutes = 0,
+  ] = parts;
+  const dateMs = wallDateMs(Number(year), Number(month), Number(day));
+  const timeMs = Number(hour) * HOUR_MS + Number(minute) * MINUTE_MS + Number(second) * 1000;
+  if (dateMs === undefined || timeMs > DAY_MS || Number(minute) > 59 || Number(second) > 60) return undefined;
+  const wallMs = dateMs + timeMs + (fraction ? Number(fraction.padEnd(3, '0').slice(0, 3)) : 0);
+  if (utc) return wallMs;
+  if (!sign) return calendar.fromWall(wallMs);
+  if (Number(offsetHours) > 23 || Number(offsetMinutes) > 59) return undefined;
+  const offsetMs = Number(offsetHours) * HOUR_MS + Number(offsetMinutes) * MINUTE_MS;
+  return sign === '+' ? wallMs - offsetMs : wallMs + offsetMs;
+}
+
+/** Reads ISO 8601 (in the shop's zone if it has no offset), or epoch seconds or milliseconds. */
+export function readInstant(field: string, value: string | number, calendar: Calendar): number {
+  const given = typeof value === 'string' && EPOCH.test(value) ? Number(value) : value;
+  if (typeof given === 'number' && given >= 0)
+    return Math.floor(given < SMALLEST_EPOCH_MS ? given * 1000 : given);
+  const ms = typeof given === 'string' ? readIso(given.trim(), calendar) : undefined;
+  if (ms !== undefined) return ms;
+  throw new InputError(
+    `${field} ${quote(value)} is not a time; use ISO 8601 (2026-04-10T15:04:05+09:00), or epoch seconds or milliseconds`,
+  );
+}
