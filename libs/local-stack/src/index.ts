@@ -1,4 +1,12 @@
+export { findProgram, onPath } from './programs/find-program.ts';
+export { installKafka } from './programs/kafka-programs.ts';
+export { installUnleash } from './programs/unleash-programs.ts';
+export { controlKafka, type KafkaOptions, type KafkaServer, startKafka } from './servers/kafka.ts';
+export type { KafkaSecurity } from './servers/kafka-security.ts';
 export { acquirePostgres, controlPostgres } from './servers/postgres.ts';
-export { acquireRedis, controlRedis, type RedisControl } from './servers/redis.ts';
+export { acquireRedis, controlRedis, type RedisControl, type RedisOptions } from './servers/redis.ts';
+export { type RedisCluster, startRedisCluster } from './servers/redis-cluster.ts';
+export { startUnleash, type UnleashOptions, type UnleashServer } from './servers/unleash.ts';
 export type { HeldServer, StackOptions } from './supervision/server-spec.ts';
 export type { ServerControl } from './supervision/supervise.ts';
+export { run } from './system/run.ts';

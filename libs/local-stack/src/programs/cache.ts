@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -38,4 +39,9 @@ export function cacheLock(name: string, work: () => Promise<void>): Promise<void
 
 function completionMark(name: string): string {
   return join(cachePath(name), '.installed');
+}
+
+/** Part of a tool's name, so that changed pins get a fresh install. */
+export function fingerprint(pins: string): string {
+  return createHash('sha256').update(pins).digest('hex').slice(0, 12);
 }

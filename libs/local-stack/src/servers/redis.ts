@@ -1,7 +1,7 @@
-import { randomBytes } from 'node:crypto';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram, majorVersion, type Requirement } from '../programs/find-program.ts';
+import { randomSecret } from '../supervision/identity.ts';
 import type { HeldServer, ServerSpec, StackOptions } from '../supervision/server-spec.ts';
 import { controlServer, holdServer, type ServerControl } from '../supervision/supervise.ts';
 import { privateFolder, socketFolder } from '../system/folders.ts';
@@ -65,7 +65,7 @@ export async function controlRedis(options: RedisOptions): Promise<RedisControl>
 async function describeRedis(options: RedisOptions): Promise<{ url: string; spec: ServerSpec }> {
   const folder = privateFolder(options.dataDir, 'redis');
   const socket = join(socketFolder(folder), SOCKET);
-  const password = options.password ?? randomBytes(24).toString('hex');
+  const password = options.password ?? randomSecret();
   const tcp = options.tcp ? { bind: LOOPBACK, port: await freePort(), requirepass: password } : undefined;
   const settings = Object.entries({ ...SETTINGS, ...tcp, ...options.settings });
   const ping = { send: `${tcp ? `AUTH ${password}\r\n` : ''}PING\r\n`, expect: '+PONG' };

@@ -25,7 +25,7 @@ export const usersPresence = (folder: string) => join(folder, 'users');
 /** Every process of the server is present here, as its children inherit the descriptor. */
 const serverPresence = ({ folder }: ServerSpec) => join(folder, 'running');
 const pidFile = ({ folder }: ServerSpec) => join(folder, 'server.pid');
-const logFile = ({ folder }: ServerSpec) => join(folder, 'server.log');
+export const logFile = ({ folder }: Pick<ServerSpec, 'folder'>) => join(folder, 'server.log');
 
 export function isRunning(spec: ServerSpec): boolean {
   return isAnyonePresent(serverPresence(spec));

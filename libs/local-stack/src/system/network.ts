@@ -1,16 +1,35 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer, type NetConnectOpts } from 'node:net';
+import { connect, createServer, type NetConnectOpts } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
 const REPLY_TIMEOUT_MS = 2000;
 
-/** A loopback port that is free now. */
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, LOOPBACK);
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
+// Below the ports that systems hand to outgoing connections, which could take a stopped server's.
+const PORT_RANGE = [20_000, 32_000] as const;
+const handedOut = new Set<number>();
+
+/** A loopback port that is free now: `preferred` if it is. */
+export async function freePort(preferred?: number): Promise<number> {
+  let port = preferred;
+  while (port === undefined || !(await isFree(port))) {
+    port = randomInt(...PORT_RANGE);
+    if (handedOut.has(port)) port = undefined;
+  }
+  handedOut.add(port);
   return port;
+}
+
+async function isFree(port: number): Promise<boolean> {
+  const server = createServer().listen(port, LOOPBACK);
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return false;
+    throw error;
+  }
+  await once(server.close(), 'close');
+  return true;
 }
 
 /** Whether something listens at `address` and, if given an exchange, answers as expected. */

@@ -9,6 +9,7 @@ export default async function startSharedServers(): Promise<() => Promise<void>>
   const options = { dataDir: mkdtempSync(join(tmpdir(), 'bestboard-test-')), log: createLogger('info') };
   const starters = { TEST_DATABASE_URL: acquirePostgres, TEST_REDIS_URL: acquireRedis };
   const held: HeldServer[] = [];
+  process.env.TEST_SCRATCH_DIR = options.dataDir;
   for (const [variable, acquire] of Object.entries(starters)) {
     if (process.env[variable]) continue;
     const server = await acquire(options);

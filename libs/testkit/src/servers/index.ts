@@ -1,1 +1,3 @@
+export * from './java-producer.ts';
+export * from './own-servers.ts';
 export * from './shared.ts';
