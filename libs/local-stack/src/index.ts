@@ -1,4 +1,4 @@
-export { findProgram, onPath } from './programs/find-program.ts';
+export { findProgram, majorVersion } from './programs/find-program.ts';
 export { installKafka } from './programs/kafka-programs.ts';
 export { installUnleash } from './programs/unleash-programs.ts';
 export { controlKafka, type KafkaOptions, type KafkaServer, startKafka } from './servers/kafka.ts';

@@ -13,7 +13,7 @@ export interface Requirement {
   folders?(): string[];
   /** Whether this copy will do. A throw means no. */
   accepts(path: string): Promise<boolean>;
-  conda: { cacheName: string; spec: string };
+  conda?: { cacheName: string; spec: string };
   apt?: string;
   brew: string;
 }
@@ -49,7 +49,7 @@ export function versionedFolders(parent: string, prefix = ''): string[] {
     .map((name) => join(parent, name, 'bin'));
 }
 
-export function onPath(executable: string): string | undefined {
+function onPath(executable: string): string | undefined {
   return pathFolders()
     .map((folder) => join(folder, executable))
     .find((path) => existsSync(path));
@@ -60,8 +60,8 @@ function pathFolders(): string[] {
 }
 
 async function search(requirement: Requirement): Promise<string | undefined> {
-  const { cacheName } = requirement.conda;
-  const ours = isCached(cacheName) ? [join(cachePath(cacheName), 'bin')] : [];
+  const { conda } = requirement;
+  const ours = conda && isCached(conda.cacheName) ? [join(cachePath(conda.cacheName), 'bin')] : [];
   for (const folder of [...pathFolders(), ...(requirement.folders?.() ?? []), ...ours]) {
     for (const executable of requirement.executables) {
       const path = join(folder, executable);
@@ -73,7 +73,7 @@ async function search(requirement: Requirement): Promise<string | undefined> {
 
 function* installers({ conda, apt }: Requirement): Generator<[string, () => Promise<unknown>]> {
   const manager = ['micromamba', 'mamba', 'conda'].find(onPath);
-  if (manager) {
+  if (conda && manager) {
     const args = [
       'create',
       '--yes',
@@ -98,7 +98,9 @@ async function aptInstall(name: string): Promise<void> {
 }
 
 function installCommand({ conda, apt, brew }: Requirement): string {
-  if (process.platform === 'darwin' || onPath('brew')) return `brew install ${brew}`;
-  if (apt && !isRoot && onPath('apt-get')) return `sudo apt-get install ${apt}`;
-  return `conda install --channel conda-forge '${conda.spec}'`;
+  if (process.platform === 'darwin') return `brew install ${brew}`;
+  // Root has tried apt-get already.
+  if (conda && (!apt || isRoot || !onPath('apt-get')))
+    return `conda install --channel conda-forge '${conda.spec}'`;
+  return `sudo apt-get install ${apt}`;
 }

@@ -9,6 +9,8 @@ import { answers, freePort, LOOPBACK } from '../system/network.ts';
 
 const SOCKET = 'redis.sock';
 const SNAPSHOT = 'dump.rdb';
+/** A damaged one, or one from a newer Redis. */
+const UNREADABLE_SNAPSHOT = /error loading the DB|RDB (ERROR|CRC)|reading RDB|loading DB/i;
 
 const REDIS: Requirement = {
   title: 'Redis 7 or later, or Valkey',
@@ -82,6 +84,12 @@ async function describeRedis(options: RedisOptions): Promise<{ url: string; spec
         return { program: await findProgram(REDIS, options.log), args: ['redis.conf'] };
       },
       isReady: () => answers({ path: socket }, ping),
+      repair(cause) {
+        if (!UNREADABLE_SNAPSHOT.test(cause)) return false;
+        options.log.warn('Redis cannot read its snapshot, so it starts empty and is refilled');
+        rmSync(join(folder, SNAPSHOT), { force: true });
+        return true;
+      },
     },
   };
 }

@@ -34,10 +34,10 @@ export function isRunning(spec: ServerSpec): boolean {
 /** Returns once the server is ready, whoever started it. The caller holds the lock and is a user. */
 export async function ensureRunning(spec: ServerSpec): Promise<void> {
   if (await becomesReady(spec)) return;
-  await launch(spec);
-  if (await becomesReady(spec)) return;
-  const cause = lastLines(readFileSync(logFile(spec), 'utf8'));
-  throw new Error(`${spec.name} did not start. The end of ${logFile(spec)}:\n${cause}`);
+  const starts = () => launch(spec).then(() => becomesReady(spec));
+  const cause = () => lastLines(readFileSync(logFile(spec), 'utf8'));
+  if ((await starts()) || (spec.repair?.(cause()) && (await starts()))) return;
+  throw new Error(`${spec.name} did not start. The end of ${logFile(spec)}:\n${cause()}`);
 }
 
 export async function stopServer(spec: ServerSpec): Promise<void> {

@@ -26,6 +26,8 @@ export interface ServerSpec {
   /** Runs before each start, when no process of the server is left. */
   prepare(): Promise<Command>;
   isReady(): Promise<boolean>;
+  /** Given the end of the log after a failed start: true if it removed the cause, to try once more. */
+  repair?(cause: string): boolean;
 }
 
 export interface HeldServer {

@@ -5,7 +5,13 @@ const SHOWN_LINES = 15;
 
 /** The end of a program's output, which is where it says why it failed. */
 export function lastLines(output: string): string {
-  return output.trim().split('\n').slice(-SHOWN_LINES).join('\n');
+  const isStackFrame = (line: string) => /^\s+at /.test(line);
+  return output
+    .trim()
+    .split('\n')
+    .filter((line) => !isStackFrame(line))
+    .slice(-SHOWN_LINES)
+    .join('\n');
 }
 
 export interface RunOptions extends Omit<SpawnOptions, 'stdio'> {

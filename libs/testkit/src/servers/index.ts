@@ -1,3 +1,4 @@
+export * from './chromium.ts';
 export * from './java-producer.ts';
 export * from './own-servers.ts';
 export * from './shared.ts';
