@@ -24,7 +24,7 @@ export interface Arrival {
 /** Throws an `InputError` with the reason for a bad event. */
 export type EventReader = (raw: unknown, arrival: Arrival) => ShopEvent | 'ignored';
 
-const isObject = (value: unknown): value is object =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function readNumber(field: string, value: string | number | undefined, max: number): number | undefined {

@@ -1,0 +1,6 @@
+export { FILE_KINDS, type FileKind } from './columns/fields.ts';
+export { type BadRow, describePlace, type Place } from './formats/rows.ts';
+export * from './read-files.ts';
+export { DATE_ORDERS } from './values/dates.ts';
+export { DECIMAL_MARKS } from './values/numbers.ts';
+export type { ReadValues } from './values/value-reader.ts';

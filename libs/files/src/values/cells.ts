@@ -1,0 +1,79 @@
+import { InputError, quote } from '@bestboard/ranking';
+
+const SPREADSHEET_ERROR = /^#(?:REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|##+)$/;
+/** What scripts and failed look-ups leave of a missing id. As ids they would make all guests one shopper. */
+const NOT_AVAILABLE = new Set(['#N/A', 'N/A', 'n/a', 'NaN', 'nan', 'None', 'undefined']);
+const YES = /^(?:true|t|yes|y|1|1\.0|✓|ja|wahr|oui|vrai|si|sí|예|네|returned|sold ?out|hidden|반품|품절)$/i;
+const NO = /^(?:false|f|no|n|0|0\.0|-|nein|falsch|non|faux|아니오|아니요|not returned)$/i;
+
+export function unreadable(cell: unknown, expected: string): InputError {
+  return new InputError(`${cell instanceof Date ? 'a date' : quote(cell)} is not ${expected}`);
+}
+
+export function readText(cell: unknown): string | undefined {
+  if (typeof cell === 'number') return String(cell);
+  if (typeof cell !== 'string' || SPREADSHEET_ERROR.test(cell)) throw unreadable(cell, 'text');
+  return cell === '#N/A' ? undefined : cell;
+}
+
+/** A word from a small set, such as a type or a gender. Whoever knows the set judges it. */
+export function readKeyword(cell: unknown): unknown {
+  return typeof cell === 'string' ? cell.normalize('NFKC').replace(/\.$/, '') : cell;
+}
+
+export function readIdCell(cell: unknown): string | undefined {
+  if (typeof cell === 'number') {
+    if (Number.isSafeInteger(cell)) return String(cell);
+    throw new InputError(`${cell} is not whole, or too large to be exact as a number. Export ids as text`);
+  }
+  if (typeof cell !== 'string' || SPREADSHEET_ERROR.test(cell)) throw unreadable(cell, 'an id');
+  if (NOT_AVAILABLE.has(cell)) return undefined;
+  if (/^\d(?:[.,]\d+)?e\+\d+$/i.test(cell)) {
+    throw new InputError(`${quote(cell)} is an id whose digits a spreadsheet has lost. Export ids as text`);
+  }
+  // Three zeros could be a thousands group.
+  return /^(\d+)[.,]00?$/.exec(cell)?.[1] ?? cell;
+}
+
+export function readFlag(cell: unknown): boolean {
+  if (typeof cell !== 'object') {
+    const word = String(readKeyword(cell));
+    // Korean sheets mark yes with O and no with X, and others mark yes with X.
+    if (/^[xo]$/i.test(word))
+      throw new InputError(`${quote(cell)} means yes to some and no to others. Write yes or no`);
+    if (YES.test(word)) return true;
+    if (NO.test(word)) return false;
+  }
+  throw unreadable(cell, 'yes or no');
+}
+
+/** A list as JSON has it, also inside a cell, or text with separators. */
+function readList(cell: unknown, separator: RegExp | undefined): unknown[] {
+  if (Array.isArray(cell)) return cell;
+  if (typeof cell !== 'string') return [cell];
+  if (/^\[\s*(?:["'\]]|\d+\s*[,\]])/.test(cell)) {
+    try {
+      return JSON.parse(cell);
+    } catch {
+      throw unreadable(cell, 'a JSON list');
+    }
+  }
+  return (separator ? cell.split(separator) : [cell]).map((member) => member.trim()).filter(Boolean);
+}
+
+export function readIds(cell: unknown): string[] {
+  return readList(cell, /[|;,]/).flatMap((member) => readIdCell(member) ?? []);
+}
+
+/** Paths with `/` between their steps. `|` parts several paths, unless it is what parts the steps. */
+export function readCategories(cell: unknown, separator = '/'): string[] {
+  return readList(cell, separator.includes('|') ? undefined : /\|/).flatMap((member) => {
+    const path = readText(member);
+    if (path === undefined) return [];
+    // Under another separator a slash belongs to a step's name, as in "Bags > Totes/Shoppers".
+    return path
+      .split(separator)
+      .map((step) => step.trim().replaceAll('/', '∕'))
+      .join('/');
+  });
+}

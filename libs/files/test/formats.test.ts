@@ -1,0 +1,200 @@
+import { gzipSync } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { describe, expect, test } from 'vitest';
+import type { FileReport } from '../src/index.ts';
+import { read, readRecords, textRow, workbook } from './samples.ts';
+
+const CLEAN = 'product_id,name,price\np1,똠 가방,12.5\np2,"Hat, red",3\n';
+const RECORDS = [
+  { productId: 'p1', name: '똠 가방', unitPrice: 12.5 },
+  { productId: 'p2', name: 'Hat, red', unitPrice: 3 },
+];
+const LINES = RECORDS.map((record) => JSON.stringify(record));
+const WORKBOOK = workbook({
+  Sales:
+    textRow('Report') +
+    textRow('Product ID', 'Name', 'Price') +
+    textRow('p1', '똠 가방', '12.5') +
+    textRow('p2', 'Hat, red', '3'),
+});
+
+test.each(
+  Object.entries({
+    CSV: CLEAN,
+    'a BOM and CRLF': `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`,
+    'old Mac line ends': CLEAN.replaceAll('\n', '\r'),
+    'titles and empty rows': `Sales, by price\n\n${CLEAN.replace('\np2', '\n,,\n \np2')}\n`,
+    semicolons: 'sep=;\nProduct ID;NAME;Price (€)\np1;똠 가방;12,5\np2;Hat, red;3',
+    tabs: 'sku\tname\tprice\np1\t똠 가방\t12.5\np2\tHat, red\t3\n',
+    'loose spaces and quotes': 'product_id, name, price\n="p1", "똠 가방" , 12.5\np2, "Hat, red", 3\n',
+    'a separator after each row': 'product_id,name,price\np1,똠 가방,12.5,\np2,"Hat, red",3,\n',
+    'a repeated header': CLEAN.replace('p2', 'product_id,name,price\np2'),
+    gzip: gzipSync(CLEAN),
+    NDJSON: LINES.join('\r\n'),
+    'a JSON array': JSON.stringify(RECORDS, null, 2),
+    'a wrapped array': JSON.stringify({ data: RECORDS, next: null }),
+    'indented objects in a row': RECORDS.map((record) => JSON.stringify(record, null, 2)).join('\n'),
+    'a workbook': WORKBOOK,
+    'a gzipped workbook': gzipSync(WORKBOOK),
+  }),
+)('reads %s', async (_, content) => {
+  expect(await read(content)).toEqual(RECORDS);
+});
+
+test('reads another encoding only when it is named', async () => {
+  const content = iconv.encode(CLEAN, 'cp949');
+  await expect(read(content)).rejects.toThrow(/not utf-8 text.*--encoding/);
+  expect(await read(content, { encoding: 'CP949' })).toEqual(RECORDS);
+  await expect(read(content, { encoding: 'klingon' })).rejects.toThrow('not a known encoding');
+});
+
+describe('CSV', () => {
+  test('counts lines through titles and quoted line ends, and reports rows of the wrong width', async () => {
+    const content =
+      'Title\r\n\r\nproductId,name,qty\r\np1,"a\r\nb",1\r\np2,7" tin\r\np3,Hat, red,\r\nTotal,,1\r\np4,"cut';
+    expect(await readRecords(content)).toMatchObject([
+      { line: 4, fields: { name: 'a\r\nb' } },
+      { line: 6, problem: 'the row is cut short: it has 2 of 3 columns' },
+      { line: 7, problem: expect.stringContaining('4 columns and the header 3') },
+      { line: 8, problem: 'the row holds totals' },
+      { line: 9, problem: 'the row is cut short inside quotes' },
+    ]);
+  });
+
+  test.each(['p1,"Bag,1\np2,Hat,2\np3,Cap,3\n', 'p1,"Bag,1\np2,7" tin,2\n'])(
+    'refuses a quote that hides rows',
+    async (rows) => {
+      await expect(read(`productId,name,qty\n${rows}`)).rejects.toThrow('line 2: a quote is opened');
+    },
+  );
+});
+
+describe('JSON', () => {
+  test('a damaged line spoils only itself', async () => {
+    expect(await readRecords(`${LINES[0]}\n\n{"card": "4111\n7\n${LINES[1]}`)).toMatchObject([
+      { line: 1 },
+      { line: 3, problem: 'the line is not valid JSON, or is cut short' },
+      { line: 4, problem: 'a record must be a JSON object' },
+      { line: 5, fields: RECORDS[1] },
+    ]);
+  });
+
+  test('numbers the lines and entries of an array, and refuses one cut short', async () => {
+    const content = JSON.stringify(RECORDS, null, 2);
+    expect(await readRecords(content)).toMatchObject([
+      { line: 2, entry: 1 },
+      { line: 7, entry: 2 },
+    ]);
+    await expect(read(content.slice(0, -1))).rejects.toThrow('cut short');
+  });
+
+  test('reads nested fields and items, and leaves unknown fields behind', async () => {
+    const record = { user: { id: 7 }, card: '4111', items: [{ product_id: 'p1', price: '€2,50' }] };
+    expect(await read(JSON.stringify(record))).toEqual([
+      { userId: '7', items: [{ fields: { productId: 'p1', unitPrice: 2.5 } }] },
+    ]);
+  });
+});
+
+describe('workbooks', () => {
+  const header = textRow('productId', 'name', 'date', 'time');
+
+  test('reads shared texts, padded numbers, gaps, dates and times of day', async () => {
+    const shared = '<si><r><t>A &amp; </t></r><r><t>B</t></r><rPh><t>guide</t></rPh></si>';
+    const rows = `${header}<row r="5"><c s="2"><v>42</v></c><c t="s"><v>0</v></c><c s="1"><v>46122</v></c><c s="1"><v>0.75</v></c></row>
+      <row><c r="A6"><v>7</v></c><c r="D6" s="1"><v>46122.5</v></c></row>`;
+    expect(await readRecords(workbook({ One: rows }, { shared }))).toEqual([
+      { line: 5, fields: { productId: '00042', name: 'A & B', occurredAt: '2026-04-10T18:00:00' } },
+      { line: 6, fields: { productId: '7', occurredAt: '2026-04-10T12:00:00' } },
+    ]);
+    const from1904 = workbook({ One: rows }, { shared, properties: '<workbookPr date1904="1"/>' });
+    expect(await read(from1904)).toMatchObject([{ occurredAt: '2030-04-11T18:00:00' }, {}]);
+  });
+
+  test('reports ids that the sheet ruined, and formulas with no value', async () => {
+    const cells = ['<c s="1"><v>46122</v></c>', '<c><v>1234567890123450</v></c>', '<c><f>B1</f><v/></c>'];
+    expect(
+      await read(workbook({ One: header + cells.map((cell) => `<row>${cell}</row>`).join('') })),
+    ).toEqual([
+      'productId: a date is not an id',
+      expect.stringContaining('digits a spreadsheet has lost'),
+      'productId: "#CALC!" is not an id',
+    ]);
+  });
+
+  test('says which sheets were left unread', async () => {
+    const content = workbook({ Notes: textRow('Hello'), Sales: header + textRow('p1') });
+    await expect(read(content, { required: ['productId'] })).rejects.toThrow(
+      '--sheet chooses another: "Sales"',
+    );
+    expect(await read(content, { sheet: 'Sales' })).toEqual([{ productId: 'p1' }]);
+  });
+});
+
+describe('columns', () => {
+  const content = 'Invoice No,StockCode,InvoiceDate,Country\n1,p1,2026-04-10,UK\n';
+
+  test('suggests a --map for a missing column', async () => {
+    await expect(read(content, { required: ['occurredAt', 'productId', 'type'] })).rejects.toThrow(
+      "Try: --map occurredAt=InvoiceDate --map productId=StockCode --map 'orderId=Invoice No' --type TYPE",
+    );
+    await expect(read(LINES.join('\n'), { required: ['occurredAt'] })).rejects.toThrow(
+      'no column for the time',
+    );
+  });
+
+  test('follows --map and the shop’s own names, and reports the rest', async () => {
+    const reports: FileReport[] = [];
+    const records = await read(content, {
+      map: [['product_id', 'stock code']],
+      fieldNames: { invoiceDate: 'occurredAt' },
+      onFile: (report) => reports.push(report),
+    });
+    expect(records).toEqual([{ productId: 'p1', occurredAt: '2026-04-10T00:00:00' }]);
+    expect(reports).toMatchObject([
+      { unusedColumns: ['Invoice No', 'Country'], suggestions: ["--map 'orderId=Invoice No'"] },
+    ]);
+  });
+
+  test('refuses a --map that names nothing, and twin columns', async () => {
+    await expect(read(content, { map: [['colour', 'Country']] })).rejects.toThrow(
+      'unknown --map field "colour"',
+    );
+    await expect(read(content, { map: [['userId', 'Buyer']] })).rejects.toThrow('no column "Buyer"');
+    await expect(read('sku,Price,price\np,1,2')).rejects.toThrow('two columns could be unitPrice');
+    expect(await read('sku,Price,price\np,1,2', { map: [['price', 'price']] })).toMatchObject([
+      { unitPrice: 2 },
+    ]);
+  });
+});
+
+describe('limits', () => {
+  const huge = 'x'.repeat(1_200_000);
+
+  test.each([
+    ['an empty file', '', 'the file is empty'],
+    ['a long row', `productId,name\np,${huge}`, 'line 2: the row is over 1 MiB'],
+    ['a long line', `{"name":"${huge}"}`, 'line 1: the record is over 1 MiB'],
+    ['a long entry', `[{"name":"${huge}"}]`, 'line 1: the record is over 1 MiB'],
+    ['a long cell', workbook({ One: textRow(huge) }), 'over 1 MiB'],
+    ['a wide table', `productId${',x'.repeat(1000)}\n`, 'over 1000 columns'],
+    ['a wide sheet', workbook({ One: '<row><c r="XFD1"><v>1</v></c></row>' }), 'over 1000 columns'],
+    ['gzip cut short', gzipSync(CLEAN).subarray(0, 30), 'gzip data is damaged'],
+    ['a workbook cut short', WORKBOOK.subarray(0, 300), 'workbook is damaged'],
+  ])('refuses %s', async (_, content, message) => {
+    await expect(read(content)).rejects.toThrow(message);
+  });
+
+  test('refuses deep nesting', async () => {
+    expect(await read(`${LINES[0]}\n{"a":${'['.repeat(50_000)}${']'.repeat(50_000)}}`)).toEqual([
+      RECORDS[0],
+      'the record nests over 32 deep',
+    ]);
+  });
+
+  test('stops unpacking a gzip bomb', async () => {
+    const blankLine = gzipSync(`${' '.repeat(1_000_000)}\n`);
+    const bomb = Buffer.concat([gzipSync(`${LINES[0]}\n`), ...Array(280).fill(blankLine)]);
+    await expect(read(bomb)).rejects.toThrow('unpacks to more than 256 MiB');
+  }, 60_000);
+});
