@@ -62,7 +62,7 @@ services:
     shm_size: 512mb
     environment:
       POSTGRES_USER: bestboard
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run npm run compose:env}
       POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
     configs:
       - source: unleash-database
@@ -77,11 +77,11 @@ services:
     <<: *server
     image: redis:8.8.0-trixie
     command: >-
-      redis-server --requirepass ${REDIS_PASSWORD} --maxmemory-policy noeviction
+      redis-server --requirepass ${REDIS_PASSWORD:?run npm run compose:env} --maxmemory-policy noeviction
       --save 3600 1 --appendonly no --stop-writes-on-bgsave-error no
       --lazyfree-lazy-expire yes --lazyfree-lazy-server-del yes --lazyfree-lazy-user-del yes
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?run npm run compose:env}
     volumes: ["redis:/data"]
     healthcheck:
       <<: *health
@@ -115,7 +115,7 @@ services:
     <<: *server
     image: unleashorg/unleash-server:7.6.5
     environment:
-      DATABASE_URL: postgres://bestboard:${POSTGRES_PASSWORD}@postgres/unleash
+      DATABASE_URL: postgres://bestboard:${POSTGRES_PASSWORD:?run npm run compose:env}@postgres/unleash
       DATABASE_SSL: "false"
       CHECK_VERSION: "false"
       SEND_TELEMETRY: "false"

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { withLock } from '../system/lock.ts';
+import { run } from '../system/run.ts';
 
 export const isRoot = process.getuid?.() === 0;
 
@@ -26,6 +27,7 @@ export async function cached(name: string, install: (folder: string) => Promise<
     if (isCached(name)) return;
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     await install(folder);
+    if (isRoot) await openToAll(folder);
     writeFileSync(completionMark(name), '');
   });
   return folder;
@@ -35,6 +37,13 @@ export function cacheLock(name: string, work: () => Promise<void>): Promise<void
   const folder = cachePath(join('locks', name));
   mkdirSync(folder, { recursive: true });
   return withLock(folder, work);
+}
+
+/** Under a strict umask, the account that runs root's PostgreSQL could not read the programs. */
+async function openToAll(folder: string): Promise<void> {
+  await run('chmod', ['-R', 'a+rX', folder]);
+  // A folder that the user named is not ours to open.
+  if (!process.env.BESTBOARD_CACHE_DIR) await run('chmod', ['a+x', dirname(folder)]);
 }
 
 function completionMark(name: string): string {

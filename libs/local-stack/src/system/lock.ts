@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, readdirSync, rmSync } from 'node:fs';
+import { closeSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { poll } from './poll.ts';
 import { enter, isAnyonePresent } from './presence.ts';
@@ -16,17 +16,12 @@ export async function withLock<T>(folder: string, work: () => Promise<T>): Promi
   const tryClaim = async () => {
     if (liveClaims(folder).length > 0) return false;
     const claim = join(folder, CLAIM_PREFIX + randomUUID());
-    const descriptor = await enter(claim).catch((error) => {
-      // A rival can sweep a claim away in the instant between its making and its opening.
-      if (error.code !== 'ENOENT' || error.syscall !== 'open') throw error;
-    });
-    if (descriptor === undefined) return false;
+    const descriptor = await enter(claim);
     withdraw = () => {
       rmSync(claim, { force: true });
       closeSync(descriptor);
     };
-    const claims = liveClaims(folder);
-    if (claims.length === 1 && claims[0] === claim) return true;
+    if (liveClaims(folder).every((live) => live === claim)) return true;
     withdraw();
     return false;
   };
@@ -35,7 +30,7 @@ export async function withLock<T>(folder: string, work: () => Promise<T>): Promi
     throw new Error(`Another bestboard process has kept ${folder} locked for 30 minutes.`);
   }
   try {
-    for (const claim of claimsIn(folder)) if (!isAnyonePresent(claim)) rmSync(claim, { force: true });
+    for (const claim of claimsIn(folder).filter(isAbandoned)) rmSync(claim, { force: true });
     return await work();
   } finally {
     withdraw();
@@ -50,4 +45,10 @@ function claimsIn(folder: string): string[] {
 
 function liveClaims(folder: string): string[] {
   return claimsIn(folder).filter(isAnyonePresent);
+}
+
+/** A young claim with nobody present may be a rival's that is made but not yet opened. */
+function isAbandoned(claim: string): boolean {
+  const stats = statSync(claim, { throwIfNoEntry: false });
+  return stats !== undefined && Date.now() - stats.mtimeMs > LOCK_TIMEOUT_MS && !isAnyonePresent(claim);
 }
