@@ -1,6 +1,7 @@
 export * from './algorithm.ts';
 export * from './audience.ts';
 export * from './boards/board-spec.ts';
+export * from './boards/pins.ts';
 export * from './boards/trend.ts';
 export * from './catalogue.ts';
 export * from './collections.ts';

@@ -73,7 +73,8 @@ export function specifyBoard(
   if (dateWallMs !== undefined && period === 'DAILY' && ranking.carryOver && !ranking.trend) {
     window.carryOver = ranking.carryOver;
   }
-  if (algorithm.halfLifeHours)
+  // A past hour is stored as one sum, so nothing inside it can decay.
+  if (algorithm.halfLifeHours && (dateWallMs === undefined || period !== 'HOURLY'))
     window.decay = { halfLifeHours: algorithm.halfLifeHours, steps: decaySteps(weights) };
 
   const tally = { weights, window };

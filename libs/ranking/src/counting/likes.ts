@@ -6,7 +6,7 @@ export interface Vote extends Placement {
 }
 
 /** The latest vote stands. Ties go to the unlike, then by cell, so that arrival order never matters. */
-function outranks(vote: Vote, other: Vote): boolean {
+export function outranks(vote: Vote, other: Vote): boolean {
   return (
     (vote.occurredAtMs - other.occurredAtMs ||
       Number(other.liked) - Number(vote.liked) ||

@@ -1,0 +1,98 @@
+import { isDeepStrictEqual } from 'node:util';
+import { type InputError, type ProductUpdate, withAncestors } from '@bestboard/ranking';
+import { sql } from 'kysely';
+import { anyOf } from '../database/bulk.ts';
+import type { Tables } from '../database/tables.ts';
+import type { Ledger } from '../ledger.ts';
+import { type Write, write } from '../log/write.ts';
+import { findVariantConflicts, writeVariants } from './variants.ts';
+
+export type ProductRow = Tables['products'];
+
+function blankRow(productId: string): ProductRow {
+  const details = { name: null, brand: null, price: null, image_url: null, url: null, categories: [] };
+  return { product_id: productId, ...details, sold_out: false, hidden: false, removed: true, seq: 0 };
+}
+
+function updatedRow(row: ProductRow, update: ProductUpdate): ProductRow {
+  const {
+    name = row.name,
+    brand = row.brand,
+    price = row.price,
+    imageUrl = row.image_url,
+    url = row.url,
+  } = update;
+  const { categories = row.categories, soldOut = row.sold_out, hidden = row.hidden } = update;
+  return {
+    ...row,
+    name,
+    brand,
+    price,
+    image_url: imageUrl,
+    url,
+    categories,
+    sold_out: soldOut,
+    hidden,
+    removed: false,
+  };
+}
+
+async function storeRows(current: Write, rows: ProductRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  const { trx, seq } = current;
+  current.changesCatalogue = true;
+  await sql`
+    insert into products
+    select * from json_populate_recordset(null::products, ${JSON.stringify(rows.map((row) => ({ ...row, seq })))})
+    on conflict (product_id) do update set
+      (name, brand, price, image_url, url, categories, sold_out, hidden, removed, seq) =
+      (excluded.name, excluded.brand, excluded.price, excluded.image_url, excluded.url, excluded.categories,
+        excluded.sold_out, excluded.hidden, excluded.removed, excluded.seq)
+  `.execute(trx);
+  const paths = withAncestors([...new Set(rows.flatMap((row) => row.categories))]);
+  await sql`insert into categories select unnest(${paths}::text[]), ${seq}::bigint on conflict do nothing`.execute(
+    trx,
+  );
+}
+
+/** Applies the updates in order. Gives, at an update's index, the reason if it was refused. */
+export async function writeProducts(
+  current: Write,
+  updates: readonly ProductUpdate[],
+): Promise<(InputError | undefined)[]> {
+  const conflicts = await findVariantConflicts(current, updates);
+  const taken = updates.filter((_, index) => !conflicts[index]);
+  const productIds = taken.map((update) => update.productId);
+  const storedRows = await current.trx
+    .selectFrom('products')
+    .selectAll()
+    .where('product_id', '=', anyOf(productIds))
+    .execute();
+  const stored = new Map(storedRows.map((row) => [row.product_id, row]));
+  const rows = new Map(stored);
+  const variantIdsByProduct = new Map<string, string[]>();
+  for (const update of taken) {
+    rows.set(update.productId, updatedRow(rows.get(update.productId) ?? blankRow(update.productId), update));
+    if (update.variantIds) variantIdsByProduct.set(update.productId, update.variantIds);
+  }
+  // A nightly sync mostly repeats what is stored, and that should cost the servers nothing.
+  await storeRows(
+    current,
+    [...rows.values()].filter((row) => !isDeepStrictEqual(row, stored.get(row.product_id))),
+  );
+  await writeVariants(current, variantIdsByProduct);
+  return conflicts;
+}
+
+export function putProducts(
+  ledger: Ledger,
+  updates: readonly ProductUpdate[],
+): Promise<(InputError | undefined)[]> {
+  return write(ledger, (current) => writeProducts(current, updates));
+}
+
+/** The rows stay, blank and marked, so that servers following the catalogue see them go. */
+export async function removeProducts(current: Write, productIds: readonly string[]): Promise<void> {
+  await storeRows(current, productIds.map(blankRow));
+  await writeVariants(current, new Map(productIds.map((productId) => [productId, []])));
+}

@@ -1,0 +1,69 @@
+import { hash } from 'node:crypto';
+import { HOUR_MS, MINUTE_MS } from '@bestboard/ranking';
+import { sql } from 'kysely';
+import { anyOf } from '../database/bulk.ts';
+import type { Db } from '../database/tables.ts';
+
+const digest = (text: string, hexDigits: number) => hash('sha256', text).slice(0, hexDigits);
+
+export const eventKey = (identity: string) => digest(identity, 32);
+
+export const MARK_HOUR_DIGITS = 6;
+export const markShopperPart = (shopper: string) => digest(shopper, 14);
+
+/**
+ * A view mark's key is the hour, then the shopper, then the product. Hour first keeps today's marks on
+ * a few hot index pages however many are stored; shopper next lets erasure find a shopper's marks.
+ */
+export function markKey(hourStartMs: number, shopperPart: string, productPart: string): string {
+  const hour = Math.floor(hourStartMs / HOUR_MS) & 0xffffff;
+  return hour.toString(16).padStart(MARK_HOUR_DIGITS, '0') + shopperPart + productPart;
+}
+
+export const markProductPart = (type: string, productId: string) => digest(`${type}\n${productId}`, 12);
+
+const UUID_TYPE_OID = '00000b86';
+const UUID_LENGTH = '00000010';
+
+/** PostgreSQL's binary form of a uuid[], which it reads several times faster than text. */
+function uuidArray(keys: readonly string[]): Buffer {
+  const header = `0000000100000000${UUID_TYPE_OID}${keys.length.toString(16).padStart(8, '0')}00000001`;
+  return Buffer.from([header, ...keys].join(UUID_LENGTH), 'hex');
+}
+
+/** The part of a dedupe table that one batch asks about. Keys are 32 hex digits. */
+export class KeySet {
+  readonly #table: string;
+  readonly #known: Set<string>;
+  readonly #added: string[] = [];
+
+  private constructor(table: string, known: Set<string>) {
+    this.#table = table;
+    this.#known = known;
+  }
+
+  static async load(trx: Db, table: 'event_ids' | 'view_marks', keys: readonly string[]): Promise<KeySet> {
+    if (keys.length === 0) return new KeySet(table, new Set());
+    const { rows } = await sql<{ key: string }>`
+      select encode(uuid_send(key), 'hex') as key from ${sql.table(table)} where key = ${anyOf(uuidArray(keys), 'uuid')}
+    `.execute(trx);
+    return new KeySet(table, new Set(rows.map((row) => row.key)));
+  }
+
+  has(key: string): boolean {
+    return this.#known.has(key);
+  }
+
+  add(key: string): void {
+    this.#known.add(key);
+    this.#added.push(key);
+  }
+
+  async save(trx: Db, nowMs: number, importId: number | null): Promise<void> {
+    if (this.#added.length === 0) return;
+    await sql`
+      insert into ${sql.table(this.#table)} (key, received_minute, import_id)
+      select unnest(${uuidArray(this.#added)}::uuid[]), ${Math.ceil(nowMs / MINUTE_MS)}::integer, ${importId}::integer
+    `.execute(trx);
+  }
+}

@@ -1,0 +1,78 @@
+import { type Calendar, cellOf, readAge, type ShopEvent } from '@bestboard/ranking';
+import { sql } from 'kysely';
+import { anyOf } from '../database/bulk.ts';
+import type { Db } from '../database/tables.ts';
+
+/** What the catalogue and the shoppers' profiles add to a batch of events, as they stand on its arrival. */
+export interface Lookups {
+  productOf(sku: string): string;
+  priceOf(productId: string): number | undefined;
+  cellOf(event: ShopEvent): number;
+}
+
+export async function readVariantOwners(trx: Db, skus: Iterable<string>): Promise<Map<string, string>> {
+  const rows = await trx
+    .selectFrom('variants')
+    .select(['variant_id', 'product_id'])
+    .where('variant_id', '=', anyOf(skus))
+    .execute();
+  return new Map(rows.map((row) => [row.variant_id, row.product_id]));
+}
+
+async function readPrices(trx: Db, productIds: string[]): Promise<Map<string, number | null>> {
+  if (productIds.length === 0) return new Map();
+  const rows = await trx
+    .selectFrom('products')
+    .select(['product_id', 'price'])
+    .where('product_id', '=', anyOf(productIds))
+    .execute();
+  return new Map(rows.map((row) => [row.product_id, row.price]));
+}
+
+async function readProfiles(trx: Db, events: readonly ShopEvent[]) {
+  const userIds = new Set<string>();
+  for (const { userId, gender, age } of events)
+    if (userId !== undefined && !(gender && age)) userIds.add(userId);
+  const rows =
+    userIds.size === 0
+      ? []
+      : await trx.selectFrom('shoppers').selectAll().where('user_id', '=', anyOf(userIds)).execute();
+  return new Map(rows.map((row) => [row.user_id, row]));
+}
+
+export async function loadLookups(
+  trx: Db,
+  events: readonly ShopEvent[],
+  calendar: Calendar,
+): Promise<Lookups> {
+  // Many shops use neither table, and asking is cheaper than sending a batch's ids to find that out.
+  const { rows } = await sql<{ variants: boolean; shoppers: boolean }>`
+    select exists (select from variants) as variants, exists (select from shoppers) as shoppers
+  `.execute(trx);
+  const skus = () =>
+    events.flatMap((event) =>
+      'items' in event ? event.items.map((item) => item.productId) : event.productId,
+    );
+  const owners = rows[0]?.variants ? await readVariantOwners(trx, new Set(skus())) : undefined;
+  const profiles = rows[0]?.shoppers ? await readProfiles(trx, events) : undefined;
+  const productOf = (sku: string) => owners?.get(sku) ?? sku;
+  const unpriced = events
+    .filter((event) => event.type === 'order')
+    .flatMap((order) => order.items.filter((item) => item.unitPrice === undefined));
+  const prices = await readPrices(
+    trx,
+    unpriced.map((item) => productOf(item.productId)),
+  );
+
+  return {
+    productOf,
+    priceOf: (productId) => prices.get(productId) ?? undefined,
+    cellOf({ userId, gender, age, occurredAtMs }) {
+      const profile = userId === undefined ? undefined : profiles?.get(userId);
+      const yearsFrom = (birthYear: number) =>
+        new Date(calendar.toWall(occurredAtMs)).getUTCFullYear() - birthYear;
+      const knownAge = age ?? (profile?.birth_year ? readAge(yearsFrom(profile.birth_year)) : 'ALL');
+      return cellOf(gender ?? profile?.gender ?? 'ALL', knownAge);
+    },
+  };
+}

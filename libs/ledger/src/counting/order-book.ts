@@ -1,0 +1,140 @@
+import { compareIds, countOrder, getOrAdd, type Named, namesLine, settleOrder } from '@bestboard/ranking';
+import type { Write } from '../log/write.ts';
+import {
+  insertCancels,
+  insertLines,
+  type LooseCancel,
+  type NewLine,
+  type StoredCancel,
+  type StoredLine,
+  selectCancels,
+  selectLines,
+  updateWhatIsLeft,
+} from './order-rows.ts';
+
+interface Order {
+  lines: StoredLine[];
+  cancels: StoredCancel[];
+  settled: boolean;
+}
+
+/** Some orders, whole, with their cancels. A change is: `load`, `retract`, edit, `save`. */
+export class OrderBook {
+  readonly #write: Write;
+  readonly #orders = new Map<string, Order>();
+  readonly #linesByOrderAndProduct = new Map<string, StoredLine[]>();
+  readonly #linesByShopperAndProduct = new Map<string, StoredLine[]>();
+  readonly #storedQuantityLeft = new Map<StoredLine, number>();
+  readonly #newLines: NewLine[] = [];
+  readonly #newCancels: StoredCancel[] = [];
+
+  private constructor(write: Write) {
+    this.#write = write;
+  }
+
+  static async load(write: Write, orderIds: ReadonlySet<string>): Promise<OrderBook> {
+    const book = new OrderBook(write);
+    if (orderIds.size === 0) return book;
+    for (const line of await selectLines(write.trx, orderIds)) {
+      book.#file(line);
+      book.#storedQuantityLeft.set(line, line.quantityLeft);
+    }
+    for (const cancel of await selectCancels(write.trx, orderIds))
+      book.#edit(cancel.orderId).cancels.push(cancel);
+    return book;
+  }
+
+  #edit(orderId: string): Order {
+    const order = getOrAdd(this.#orders, orderId, () => ({ lines: [], cancels: [], settled: false }));
+    order.settled = false;
+    return order;
+  }
+
+  #file(line: StoredLine): void {
+    this.#edit(line.orderId).lines.push(line);
+    getOrAdd(this.#linesByOrderAndProduct, `${line.orderId}\n${line.productId}`, () => []).push(line);
+    // A variant may since have been taken from its product, and its line is still the same line.
+    if (line.sku !== line.productId) {
+      getOrAdd(this.#linesByOrderAndProduct, `${line.orderId}\n${line.sku}`, () => []).push(line);
+    }
+    getOrAdd(this.#linesByShopperAndProduct, `${line.shopper}\n${line.productId}`, () => []).push(line);
+  }
+
+  #settle(orderId: string): void {
+    const order = this.#orders.get(orderId);
+    if (!order || order.settled) return;
+    settleOrder(order.lines, order.cancels);
+    order.settled = true;
+  }
+
+  /** Takes back what the loaded orders count for. `save` counts whatever then stands. */
+  retract(): this {
+    for (const { lines } of this.#orders.values()) countOrder(lines, -1, this.#write.changes);
+    return this;
+  }
+
+  hasLine(orderId: string, named: Named): boolean {
+    return [named.sku, named.productId].some((id) =>
+      this.#linesByOrderAndProduct.get(`${orderId}\n${id}`)?.some((line) => namesLine(named, line)),
+    );
+  }
+
+  addLine(line: NewLine): void {
+    this.#file(line);
+    this.#newLines.push(line);
+  }
+
+  cancel(cancel: StoredCancel): void {
+    this.#edit(cancel.orderId).cancels.push(cancel);
+    this.#newCancels.push(cancel);
+  }
+
+  /** Takes from the shopper's lines, newest first. Tells whether there was anything to take. */
+  cancelLoosely(cancel: LooseCancel): boolean {
+    const newestFirst = (this.#linesByShopperAndProduct.get(`${cancel.shopper}\n${cancel.productId}`) ?? [])
+      .filter(
+        (line) =>
+          line.occurredAtMs <= cancel.occurredAtMs && line.quantityLeft > 0 && namesLine(cancel, line),
+      )
+      .sort(
+        (a, b) =>
+          b.occurredAtMs - a.occurredAtMs || compareIds(b.orderId, a.orderId) || compareIds(a.sku, b.sku),
+      );
+    let wanted = cancel.quantity;
+    for (const line of newestFirst) {
+      if (wanted === 0) break;
+      this.#settle(line.orderId);
+      const quantity = Math.min(wanted, line.quantityLeft);
+      if (quantity > 0)
+        this.cancel({ orderId: line.orderId, sku: line.sku, productId: line.productId, quantity });
+      wanted -= quantity;
+    }
+    return wanted < cancel.quantity;
+  }
+
+  async save(importId: number | null = null): Promise<void> {
+    const { trx, changes } = this.#write;
+    for (const [orderId, { lines }] of this.#orders) {
+      this.#settle(orderId);
+      countOrder(lines, 1, changes);
+    }
+    const changed = [...this.#storedQuantityLeft].filter(([line, stored]) => line.quantityLeft !== stored);
+    await updateWhatIsLeft(
+      trx,
+      changed.map(([line]) => line),
+    );
+    await insertLines(trx, this.#newLines, importId);
+    await insertCancels(trx, this.#newCancels, importId);
+  }
+}
+
+/** Runs `edit`, which changes these orders' rows directly, and counts the difference it makes. */
+export async function recountOrders(
+  write: Write,
+  orderIds: ReadonlySet<string>,
+  edit: () => Promise<unknown>,
+): Promise<void> {
+  (await OrderBook.load(write, orderIds)).retract();
+  await edit();
+  await (await OrderBook.load(write, orderIds)).save();
+}

@@ -1,0 +1,16 @@
+export * from './catalogue/mirror.ts';
+export * from './catalogue/pins.ts';
+export * from './catalogue/products.ts';
+export * from './catalogue/shoppers.ts';
+export * from './counting/record-events.ts';
+export type { Outcome } from './counting/sales.ts';
+export * from './experiments/index.ts';
+export * from './ledger.ts';
+export * from './log/read.ts';
+export * from './totals/fold.ts';
+export { readSignals, type SignalQuery } from './totals/read-signals.ts';
+export * from './upkeep/erase-shopper.ts';
+export * from './upkeep/generation.ts';
+export * from './upkeep/lease.ts';
+export * from './upkeep/rejects.ts';
+export * from './upkeep/retention.ts';

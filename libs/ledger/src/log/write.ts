@@ -1,0 +1,52 @@
+import { Changes, PIPELINE_SIGNALS, type Slice } from '@bestboard/ranking';
+import { sql } from 'kysely';
+import type { Db } from '../database/tables.ts';
+import type { Ledger } from '../ledger.ts';
+
+/** The one transaction that may change what boards show. */
+export interface Write {
+  trx: Db;
+  /** The number that its log entry will have. */
+  seq: number;
+  changes: Changes;
+  /** Set it to have servers read the products, categories and pins again. */
+  changesCatalogue: boolean;
+}
+
+async function appendEntry({ trx, seq, changes, changesCatalogue }: Write): Promise<void> {
+  const slices = changes.slices();
+  if (slices.length === 0 && !changesCatalogue) return;
+  const isSales = (slice: Slice) => PIPELINE_SIGNALS.SALES.includes(slice.signal);
+  const engagement = JSON.stringify(slices.filter((slice) => !isSales(slice)));
+  const changeCount = slices.reduce((count, slice) => count + slice.amounts.length / 2, 0);
+  await sql`
+    with entry as (
+      insert into log (seq, engagement, sales, change_count)
+      values (${seq}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount})
+    )
+    update log_head set seq = ${seq}, catalogue_seq = case when ${changesCatalogue} then ${seq} else catalogue_seq end
+  `.execute(trx);
+}
+
+/**
+ * Runs `work` while no other writer does, and commits its rows together with its log entry.
+ * One writer at a time means no deadlocks, and an order and its cancel cannot miss each other.
+ */
+export function write<Result>(ledger: Ledger, work: (write: Write) => Promise<Result>): Promise<Result> {
+  return ledger.db.transaction().execute(async (trx) => {
+    // A frozen process must not hold the lock for good, and an acknowledged event must be on disk.
+    // Writers look rows up by key, which is right however stale the statistics of a fast-growing table are.
+    const { rows } = await sql<{ seq: number }>`
+      select seq + 1 as seq,
+        set_config('idle_in_transaction_session_timeout', '30s', true),
+        set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true),
+        set_config('enable_hashjoin', 'off', true),
+        set_config('enable_mergejoin', 'off', true)
+      from log_head for update
+    `.execute(trx);
+    const current: Write = { trx, seq: rows[0]?.seq ?? 0, changes: new Changes(), changesCatalogue: false };
+    const result = await work(current);
+    await appendEntry(current);
+    return result;
+  });
+}

@@ -1,0 +1,5 @@
+import { ledgerTables } from './001-ledger.ts';
+import { experimentTables } from './002-experiments.ts';
+
+/** In order; a migration's number is its place here. Once released, one is never changed. */
+export const MIGRATIONS: readonly string[] = [ledgerTables, experimentTables];
