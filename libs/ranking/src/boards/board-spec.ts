@@ -90,6 +90,9 @@ export function specifyBoard(
   return spec;
 }
 
+/** How far down `previousRank` looks. */
+export const MOVEMENT_PLACES = 1000;
+
 /** The board that `previousRank` refers to. */
 export function previousBoard(spec: BoardSpec, calendar: Calendar): BoardSpec {
   const back = (tally: TallySpec) =>

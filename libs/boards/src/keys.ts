@@ -1,0 +1,85 @@
+import { hash } from 'node:crypto';
+import {
+  type Audience,
+  type BoardSpec,
+  type Grain,
+  type Pipeline,
+  signalsOf,
+  type TallySpec,
+} from '@bestboard/ranking';
+
+/** A lane is one pipeline's work for one audience. It has its own cursor, and its keys share a cluster slot. */
+export interface LaneId {
+  shopId: string;
+  pipeline: Pipeline;
+  audience: Audience;
+}
+
+/** Raise it when stored records change shape: Redis is then filled anew under other keys. */
+const FORMAT = 1;
+const MAX_CATEGORY_CHARS = 200;
+
+export function laneKeys({ shopId, pipeline, audience }: LaneId) {
+  const prefix = `bestboard:${FORMAT}:${shopId}:{${pipeline}:${audience.gender}:${audience.age}}:`;
+  return {
+    prefix,
+    /** Hash: the fence's step, the cursor, and the revision of the last change to a board. */
+    state: `${prefix}state`,
+    /** Set: every key that the ranker has made, so that none is ever left behind. */
+    owned: `${prefix}owned`,
+    /** Hashes by name: the records of buckets and tallies, the records of boards, and boards' revisions. */
+    sets: `${prefix}sets`,
+    boards: `${prefix}boards`,
+    revisions: `${prefix}revisions`,
+    /** Hashes by board name, written by readers: requests for boards, and the second of the last read. */
+    wanted: `${prefix}wanted`,
+    readAt: `${prefix}readAt`,
+    /** Expires unless the ranker keeps up. */
+    alive: `${prefix}alive`,
+    /** Where a board is put together before it is renamed into place. */
+    draft: `${prefix}draft`,
+  };
+}
+
+export type LaneKeys = ReturnType<typeof laneKeys>;
+
+/** Wakes a pipeline's ranker when a board is wanted. */
+export function wantedChannel({ shopId, pipeline }: Omit<LaneId, 'audience'>): string {
+  return `bestboard:${shopId}:${pipeline}:wanted`;
+}
+
+const compactTime = (ms: number) => new Date(ms).toISOString().slice(0, -8).replace(/[-:]/g, '');
+
+export function bucketName(grain: Grain, fromMs: number): string {
+  return `bucket:${grain}:${compactTime(fromMs)}Z`;
+}
+
+/** Such as `DAILY:views*1+likes*2+orders*7`. Algorithms with the same proportions share their keys. */
+function describeTally({ weights, window }: TallySpec): string {
+  const { period, startWallMs, bucketsBack, carryOver, decay } = window;
+  const when = [
+    period,
+    startWallMs !== undefined && compactTime(startWallMs),
+    bucketsBack && `back${bucketsBack}`,
+    carryOver && `carry${carryOver}`,
+    decay && `halfLife${decay.halfLifeHours}`,
+  ];
+  const terms = signalsOf(weights).map((signal) => `${signal}*${weights[signal]}`);
+  return `${when.filter(Boolean).join(',')}:${terms.join('+')}`;
+}
+
+export function tallyName(spec: TallySpec): string {
+  return `tally:${describeTally(spec)}`;
+}
+
+export function boardName({ tally, trend, categories, includeSoldOut }: BoardSpec, depth: number): string {
+  const paths = categories.map((path) => encodeURIComponent(path).replaceAll('%2F', '/')).join(',') || 'ALL';
+  const parts = [
+    trend ? `trend*${trend.pointValue}` : 'board',
+    describeTally(tally),
+    paths.length > MAX_CATEGORY_CHARS ? `#${hash('sha256', paths, 'base64url')}` : paths,
+    includeSoldOut && 'withSoldOut',
+    depth ? `top${depth}` : 'whole',
+  ];
+  return parts.filter(Boolean).join(':');
+}

@@ -1,0 +1,51 @@
+import { type BoardRecord, type Command, type Entry, MAX_PRODUCTS_PER_COMMAND } from '@bestboard/boards';
+import { inChunks } from '@bestboard/ranking';
+import type { Board, Lane } from '../lane/lane.ts';
+
+/** Room for cancels and hidden products, so that a board is seldom left shorter than its depth. */
+const SPARE = 1.5;
+
+export const placesToKeep = (board: Board) => (board.depth ? board.depth * SPARE : Number.POSITIVE_INFINITY);
+
+export function noteTrimmedSize(board: Board, size: number): void {
+  board.size = size;
+  board.trimAtSize = Math.max(size, placesToKeep(board)) * SPARE;
+}
+
+export function putEntries(lane: Lane, board: Board, key: string, entries: readonly Entry[]): Command[] {
+  return [...inChunks(entries, MAX_PRODUCTS_PER_COMMAND)].map((chunk) => {
+    const command: Command = ['ZADD', { key }];
+    for (const [productId, score] of chunk) {
+      if (score > Number.MAX_SAFE_INTEGER) lane.tools.onInexactScore(board.name);
+      command.push(String(score), productId);
+    }
+    return command;
+  });
+}
+
+export function storeRecord(lane: Lane, { name, spec, depth, floor, anchorMs }: Board): Command {
+  const record: BoardRecord = { spec, depth, floor, anchorMs };
+  return ['HSET', { key: lane.store.keys.boards }, name, JSON.stringify(record)];
+}
+
+/** Tells readers that what they hold of these boards is out of date. */
+export function announce(lane: Lane, boards: readonly Board[]): Command[] {
+  const { revisions, state } = lane.store.keys;
+  const revision = lane.store.uniqueName();
+  return [
+    ...[...inChunks(boards, MAX_PRODUCTS_PER_COMMAND)].map(
+      (chunk): Command => ['HSET', { key: revisions }, ...chunk.flatMap((board) => [board.name, revision])],
+    ),
+    ['HSET', { key: state }, 'revision', revision],
+  ];
+}
+
+export function dropBoard(lane: Lane, name: string): Command[] {
+  const { boards, revisions, wanted, readAt, prefix, state } = lane.store.keys;
+  lane.boards.delete(name);
+  return [
+    ...[boards, revisions, wanted, readAt].map((key): Command => ['HDEL', { key }, name]),
+    ['UNLINK', { key: prefix + name }],
+    ['HSET', { key: state }, 'revision', lane.store.uniqueName()],
+  ];
+}

@@ -1,0 +1,108 @@
+import type { Command, Entry } from '@bestboard/boards';
+import { type BoardSpec, isListed } from '@bestboard/ranking';
+import type { Board, Lane } from '../lane/lane.ts';
+import { announce, noteTrimmedSize, placesToKeep, putEntries, storeRecord } from './commands.ts';
+import { createListers, type Source, scoresOf, sourcesOf } from './source.ts';
+
+const FIRST_SCAN_ENTRIES = 500;
+const MAX_SCAN_ENTRIES = 8000;
+
+/** Collects a board's head from entries offered best first. It ends only between scores, never among ties. */
+class Head {
+  readonly board: Board;
+  readonly spec: BoardSpec;
+  entries: Entry[] = [];
+  floor = 0;
+
+  constructor(board: Board) {
+    this.board = board;
+    this.spec = board.spec;
+  }
+
+  offer(entry: Entry): void {
+    const [, score] = entry;
+    if (this.floor > 0 || score <= 0) return;
+    if (this.entries.length >= placesToKeep(this.board) && score < (this.entries.at(-1)?.[1] ?? 0))
+      this.floor = score;
+    else this.entries.push(entry);
+  }
+}
+
+function categoryMembers(lane: Lane, { categories }: BoardSpec): ReadonlySet<string>[] {
+  return categories.flatMap((category) => lane.tools.catalogue.categories.get(category) ?? []);
+}
+
+/** What `collectByLookup` would read. A board of all categories can only be scanned for. */
+function lookupCost(lane: Lane, { spec }: Head): number {
+  if (spec.categories.length === 0) return Number.POSITIVE_INFINITY;
+  return categoryMembers(lane, spec).reduce((count, members) => count + members.size, 0);
+}
+
+async function collectByLookup(lane: Lane, source: Source, head: Head): Promise<void> {
+  const members = new Set(categoryMembers(lane, head.spec).flatMap((each) => [...each]));
+  const productIds = [...members].filter((productId) =>
+    isListed(lane.tools.catalogue.listingOf(productId), head.spec),
+  );
+  const scores = await scoresOf(lane, source, productIds);
+  head.entries = [];
+  const entries = productIds.map((productId, index): Entry => [productId, scores[index] ?? 0]);
+  for (const entry of entries.sort((a, b) => b[1] - a[1])) head.offer(entry);
+}
+
+/** Walks the tally from the top for all its boards at once, until looking the rest up is less work. */
+async function collect(lane: Lane, source: Source): Promise<Head[]> {
+  const heads = source.boards.map((board) => new Head(board));
+  const listersOf = createListers(lane, heads);
+  const { key } = source.tally.columns[0];
+  for (let scanned = 0; ; ) {
+    const open = heads.filter((head) => head.floor === 0);
+    const cost = open.reduce((sum, head) => sum + lookupCost(lane, head), 0);
+    if (cost <= Math.min(scanned + FIRST_SCAN_ENTRIES, (lane.sizes.get(key) ?? 0) - scanned)) {
+      for (const head of open) await collectByLookup(lane, source, head);
+      return heads;
+    }
+    const count = Math.min(scanned + FIRST_SCAN_ENTRIES, MAX_SCAN_ENTRIES);
+    const entries = await lane.store.range(key, scanned, count);
+    const scores = await scoresOf(
+      lane,
+      source,
+      entries.map(([productId]) => productId),
+      entries.map(([, sum]) => sum),
+    );
+    for (const [index, [productId]] of entries.entries()) {
+      for (const head of listersOf(productId)) head.offer([productId, scores[index] ?? 0]);
+    }
+    scanned += count;
+    // A product scores best with no baseline, so if that is nothing, nothing further down is listed.
+    if (entries.length < count || source.score(entries.at(-1)?.[1] ?? 0, 0) <= 0) return heads;
+  }
+}
+
+/** Fills a draft in steps and renames it, so that a reader sees the old board or the new one, never a part. */
+function publish(lane: Lane, source: Source, { board, entries, floor }: Head): Command[][] {
+  const { draft, wanted } = lane.store.keys;
+  board.floor = floor;
+  board.anchorMs = Math.min(source.tally.anchorMs, source.baseline?.anchorMs ?? Number.POSITIVE_INFINITY);
+  board.needsCut = false;
+  noteTrimmedSize(board, entries.length);
+  const rename: Command[] = entries.length > 0 ? [['RENAME', { key: draft }, { key: board.key }]] : [];
+  return [
+    [['UNLINK', { key: draft }]],
+    ...putEntries(lane, board, draft, entries).map((command) => [command]),
+    [
+      ['UNLINK', { key: board.key }],
+      ...rename,
+      storeRecord(lane, board),
+      ['HDEL', { key: wanted }, board.name],
+      ...announce(lane, [board]),
+    ],
+  ];
+}
+
+/** Cuts every board that needs it, and whose tallies are ready, afresh. The caller has the lane to itself. */
+export async function cutBoards(lane: Lane): Promise<void> {
+  for (const source of sourcesOf(lane, (board) => board.needsCut)) {
+    const heads = await collect(lane, source);
+    await lane.store.change(heads.flatMap((head) => publish(lane, source, head)));
+  }
+}

@@ -1,0 +1,3 @@
+export { startRanker } from './ranker.ts';
+export { rebuild } from './verify/rebuild.ts';
+export { type Verification, verify } from './verify/verify.ts';

@@ -1,0 +1,55 @@
+import { type Head, type Ledger, LogGapError, rangeEnd, readHead, readLog } from '@bestboard/ledger';
+import { groupBy, PIPELINE_SIGNALS, type Pipeline } from '@bestboard/ranking';
+import pLimit from 'p-limit';
+import { LogRange } from '../sums/sum-range.ts';
+import { advance } from './advance.ts';
+import type { Lane } from './lane.ts';
+import { emptyLane } from './open-lane.ts';
+
+const MAX_CHANGES_PER_RANGE = 1_000_000;
+/** With two, Redis works on one lane while the other's next step is prepared here. */
+const LANES_AT_ONCE = 2;
+
+/** Waits for all, so that nothing is still running when the first failure is thrown. */
+export async function allFinished(work: readonly Promise<unknown>[]): Promise<void> {
+  for (const result of await Promise.allSettled(work)) if (result.status === 'rejected') throw result.reason;
+}
+
+async function advanceTogether(ledger: Ledger, pipeline: Pipeline, lanes: Lane[], head: Head): Promise<void> {
+  const { seq, pending } = lanes[0] as Lane;
+  if ((pending?.seq ?? seq) > head.seq) {
+    // Unless the head has moved since it was read, PostgreSQL was restored to an earlier state.
+    if ((pending?.seq ?? seq) > (await readHead(ledger.db)).seq)
+      throw new LogGapError('the lane is ahead of the log');
+    return;
+  }
+  const toSeq = pending?.seq ?? (await rangeEnd(ledger.db, seq, head.seq, MAX_CHANGES_PER_RANGE));
+  const range = new LogRange(await readLog(ledger.db, seq, toSeq, PIPELINE_SIGNALS[pipeline]));
+  const limit = pLimit(LANES_AT_ONCE);
+  await allFinished(lanes.map((lane) => limit(() => advance(lane, range, toSeq, head))));
+}
+
+/** Moves lanes one range towards the head. One that the log cannot bring there is emptied, to be filled anew. */
+export async function followLog(
+  ledger: Ledger,
+  pipeline: Pipeline,
+  lanes: readonly Lane[],
+  head: Head,
+): Promise<void> {
+  for (const group of groupBy(lanes, (lane) => `${lane.seq} ${lane.pending?.seq}`).values()) {
+    try {
+      await advanceTogether(ledger, pipeline, group, head);
+    } catch (error) {
+      if (!(error instanceof LogGapError)) throw error;
+      for (const lane of group) await retireLane(lane);
+    }
+  }
+}
+
+export function retireLane(lane: Lane): Promise<void> {
+  return lane.exclusive(async () => {
+    await emptyLane(lane.store);
+    await lane.store.vanish();
+    lane.close();
+  });
+}

@@ -1,0 +1,57 @@
+import type { Command, LaneWriter } from '@bestboard/boards';
+import type { Head } from '@bestboard/ledger';
+import { Lane, type LaneTools } from './lane.ts';
+
+const unlinkEach = (keys: readonly string[]): Command[][] => keys.map((key) => [['UNLINK', { key }]]);
+
+/** Deletes all that the ranker made in a lane. Readers lose their boards first, so none sees a part of one. */
+export async function emptyLane(store: LaneWriter): Promise<void> {
+  const { state, boards, revisions, sets, wanted, readAt } = store.keys;
+  const owned = (await store.ownedKeys()).filter((key) => ![state, wanted, readAt].includes(key));
+  await store.change([
+    [
+      ['UNLINK', { key: boards }, { key: revisions }, { key: sets }],
+      ['HDEL', { key: state }, 'seq', 'shownSeq', 'pendingSeq', 'pendingProducts', 'revision'],
+    ],
+    ...unlinkEach(owned),
+  ]);
+}
+
+async function resume(lane: Lane): Promise<void> {
+  const { store } = lane;
+  const sets = await store.sets();
+  for (const set of sets) {
+    if ('grain' in set) lane.buckets.set(set.name, set);
+    else lane.tallies.set(set.name, set);
+  }
+  // The last ranker may have stopped between a tally and its boards, so each is cut again.
+  for (const [name, record] of await store.boards()) lane.addBoard(name, record);
+
+  const setKeys = sets.flatMap((set) => set.columns.map((column) => column.key));
+  const sizes = await store.change(setKeys.map((key) => [['ZCARD', { key }]]));
+  for (const [index, key] of setKeys.entries()) lane.sizes.set(key, Number(sizes[index]));
+  const inUse = new Set([
+    ...Object.values(store.keys),
+    ...setKeys,
+    ...[...lane.boards.values()].map((board) => board.key),
+  ]);
+  await store.change(unlinkEach((await store.ownedKeys()).filter((key) => !inUse.has(key))));
+}
+
+/** Takes a lane over where it stands in Redis. One that is missing or damaged starts empty at the head of the log. */
+export async function openLane(store: LaneWriter, tools: LaneTools, head: Head): Promise<Lane> {
+  const lane = new Lane(store, tools);
+  await lane.exclusive(async () => {
+    const state = (await store.claim()) ? await store.state() : undefined;
+    if (state) {
+      lane.seq = state.seq;
+      if (state.pendingSeq) lane.pending = { seq: state.pendingSeq, products: state.pendingProducts ?? 0 };
+      return resume(lane);
+    }
+    await emptyLane(store);
+    lane.seq = head.seq;
+    const fields = { seq: head.seq, shownSeq: head.seq, generation: head.generation };
+    await store.change([[['HSET', { key: store.keys.state }, ...Object.entries(fields).flat().map(String)]]]);
+  });
+  return lane;
+}

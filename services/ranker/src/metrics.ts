@@ -1,0 +1,34 @@
+import { Counter, Gauge, type Registry } from 'prom-client';
+
+export function createRankerMetrics(registry: Registry) {
+  const common = { labelNames: ['pipeline'], registers: [registry] };
+  return {
+    leading: new Gauge({
+      name: 'bestboard_ranker_leading',
+      help: '1 in the process that runs the pipeline',
+      ...common,
+    }),
+    warmBoards: new Gauge({
+      name: 'bestboard_warm_boards',
+      help: 'Boards kept up to date in Redis',
+      ...common,
+    }),
+    lanesOpened: new Counter({
+      name: 'bestboard_lanes_opened_total',
+      help: 'Lanes started or taken over, as after a failure',
+      ...common,
+    }),
+    inexactScores: new Counter({
+      name: 'bestboard_inexact_scores_total',
+      help: 'Scores written that are too large to be exact',
+      ...common,
+    }),
+    drift: new Counter({
+      name: 'bestboard_drift_total',
+      help: 'Sorted sets that the scheduled check found to differ from PostgreSQL',
+      registers: [registry],
+    }),
+  };
+}
+
+export type RankerMetrics = ReturnType<typeof createRankerMetrics>;

@@ -1,0 +1,182 @@
+import { type BoardRequest, LaneWriter, type RedisConnection, wantedChannel } from '@bestboard/boards';
+import {
+  type CatalogueMirror,
+  type Head,
+  Lease,
+  type Ledger,
+  noteBoardsMade,
+  readHead,
+} from '@bestboard/ledger';
+import { AUDIENCES, type Audience, floorTo, type Pipeline, SLOT_MS } from '@bestboard/ranking';
+import { type Context, describeError, type Loop, startLoop } from '@bestboard/runtime';
+import { LRUCache } from 'lru-cache';
+import { alwaysWarmBoards } from './always-warm.ts';
+import { Assembly } from './lane/assembly.ts';
+import { evict } from './lane/evict.ts';
+import { allFinished, followLog, retireLane } from './lane/follow-log.ts';
+import { type Lane, LaneClosedError, type LaneTools } from './lane/lane.ts';
+import { openLane } from './lane/open-lane.ts';
+import type { RankerMetrics } from './metrics.ts';
+import { type WantedBucket, wantedBuckets } from './sums/buckets.ts';
+
+export interface RankerParts {
+  ledger: Ledger;
+  catalogue: CatalogueMirror;
+  connectRedis(): RedisConnection;
+  context: Context;
+}
+
+const FOLLOW_EVERY_MS = 100;
+/** With no events, lanes still take a step this often: that is how a wiped or rolled-back Redis is noticed. */
+const IDLE_STEP_EVERY_MS = 1000;
+const TEND_EVERY_MS = 500;
+const EVICT_EVERY_MS = 2000;
+const LEASE_EVERY_MS = 500;
+const WARN_AGAIN_AFTER_MS = 60_000;
+
+const isEveryone = ({ gender, age }: Audience) => gender === 'ALL' && age === 'ALL';
+
+/** Runs POPULARITY or SALES: a lane for each audience that is being read. One process leads; others stand by. */
+export class PipelineRunner {
+  readonly #pipeline: Pipeline;
+  readonly #parts: RankerParts;
+  readonly #metrics: RankerMetrics;
+  readonly #tools: LaneTools;
+  readonly #redis: RedisConnection;
+  readonly #subscriber: RedisConnection;
+  readonly #lease: Lease;
+  readonly #assembly: Assembly;
+  readonly #alwaysWarm: Map<string, BoardRequest>;
+  readonly #lanes = new Map<Audience, Lane>();
+  readonly #loops: Record<'lease' | 'follow' | 'tend' | 'evict', Loop>;
+  readonly #buckets: LRUCache<number, WantedBucket[]>;
+  readonly #warned = new LRUCache<string, true>({ max: 100, ttl: WARN_AGAIN_AFTER_MS });
+  #head: Head | undefined;
+  #idleStepAtMs = 0;
+
+  constructor(pipeline: Pipeline, parts: RankerParts, metrics: RankerMetrics) {
+    const { ledger, catalogue, context } = parts;
+    this.#pipeline = pipeline;
+    this.#parts = parts;
+    this.#metrics = metrics;
+    this.#redis = parts.connectRedis();
+    this.#subscriber = parts.connectRedis();
+    this.#lease = new Lease(ledger, pipeline);
+    this.#alwaysWarm = alwaysWarmBoards(pipeline, ledger.config, ledger.calendar);
+    this.#buckets = new LRUCache({ max: 1, memoMethod: (slotMs) => wantedBuckets(ledger.calendar, slotMs) });
+    this.#assembly = new Assembly((error) => {
+      if (!(error instanceof LaneClosedError))
+        this.#warn('could not assemble a board; retrying', describeError(error));
+    });
+    const onInexactScore = (board: string) => {
+      metrics.inexactScores.inc({ pipeline });
+      this.#warn('a score passed 2^53 and is no longer exact; use rounder weights', board);
+    };
+    this.#tools = { ledger, catalogue, onInexactScore };
+    const loop = (job: string, everyMs: number, step: () => Promise<void>) =>
+      startLoop(`${pipeline} ${job}`, everyMs, context.log, step);
+    this.#loops = {
+      lease: loop('lease', LEASE_EVERY_MS, () => this.#renewLease()),
+      follow: loop('log reader', FOLLOW_EVERY_MS, () => this.#follow()),
+      tend: loop('assembly', TEND_EVERY_MS, () => this.#tend()),
+      evict: loop('eviction', EVICT_EVERY_MS, () => this.#evict()),
+    };
+  }
+
+  get leading(): boolean {
+    return this.#lease.held;
+  }
+
+  #warn(message: string, cause: string): void {
+    if (this.#warned.has(cause)) return;
+    this.#warned.set(cause, true);
+    this.#parts.context.log.warn({ pipeline: this.#pipeline, cause }, message);
+  }
+
+  #openLanes(): Lane[] {
+    return [...this.#lanes.values()].filter((lane) => !lane.closed);
+  }
+
+  async #renewLease(): Promise<void> {
+    const wasLeading = this.leading;
+    await this.#lease.renew();
+    this.#metrics.leading.set({ pipeline: this.#pipeline }, Number(this.leading));
+    if (this.leading && !wasLeading) this.#loops.follow.wake();
+    if (this.leading) return;
+    this.#head = undefined;
+    for (const lane of this.#openLanes()) lane.close();
+  }
+
+  async #follow(): Promise<void> {
+    if (!this.leading) return;
+    const { ledger, catalogue } = this.#parts;
+    const head = await readHead(ledger.db);
+    await catalogue.sync(head.catalogueSeq);
+    if (!this.#head) this.#loops.tend.wake();
+    this.#head = head;
+
+    const idleStepIsDue = performance.now() >= this.#idleStepAtMs;
+    if (idleStepIsDue) this.#idleStepAtMs = performance.now() + IDLE_STEP_EVERY_MS;
+    const lanes = this.#openLanes().filter((lane) => idleStepIsDue || lane.seq !== head.seq);
+    try {
+      await followLog(ledger, this.#pipeline, lanes, head);
+    } finally {
+      if (lanes.some((lane) => lane.closed)) this.#loops.tend.wake();
+    }
+  }
+
+  async #tend(): Promise<void> {
+    const head = this.#head;
+    if (!head) return;
+    const { ledger } = this.#parts;
+    await this.#subscriber.subscribe(wantedChannel({ shopId: ledger.shopId, pipeline: this.#pipeline }), () =>
+      this.#loops.tend.wake(),
+    );
+    await allFinished(AUDIENCES.map((audience) => this.#tendLane(audience, head)));
+  }
+
+  async #tendLane(audience: Audience, head: Head): Promise<void> {
+    const { ledger } = this.#parts;
+    const pipeline = this.#pipeline;
+    let lane = this.#lanes.get(audience);
+    const store =
+      lane && !lane.closed
+        ? lane.store
+        : new LaneWriter(this.#redis, { shopId: ledger.shopId, pipeline, audience });
+    const wanted = [...(await store.wanted()), ...(isEveryone(audience) ? this.#alwaysWarm : [])];
+    if (lane?.store !== store) {
+      if (!this.leading || (wanted.length === 0 && !(await store.state()))) return;
+      lane = await openLane(store, this.#tools, head);
+      this.#lanes.set(audience, lane);
+      this.#metrics.lanesOpened.inc({ pipeline });
+      // So that the new lane is marked alive at once.
+      this.#idleStepAtMs = 0;
+      this.#loops.follow.wake();
+      if (isEveryone(audience)) await noteBoardsMade(ledger);
+    }
+    if (lane.pending) return;
+    for (const [name, request] of wanted) lane.addBoard(name, request);
+    if (lane.boards.size === 0 && !isEveryone(audience)) return retireLane(lane);
+    this.#assembly.plan(lane, this.#buckets.memo(floorTo(ledger.clock(), SLOT_MS)), head.generation);
+  }
+
+  async #evict(): Promise<void> {
+    const lanes = this.#openLanes().filter((lane) => !lane.pending);
+    const isAlwaysWarm = (lane: Lane, name: string) =>
+      isEveryone(lane.store.id.audience) && this.#alwaysWarm.has(name);
+    await evict(lanes, this.#parts.ledger.config, isAlwaysWarm);
+    this.#metrics.warmBoards.set(
+      { pipeline: this.#pipeline },
+      lanes.reduce((count, lane) => count + lane.boards.size, 0),
+    );
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(Object.values(this.#loops).map((loop) => loop.stop()));
+    for (const lane of this.#openLanes()) lane.close();
+    await this.#assembly.drain();
+    this.#lease.release();
+    this.#redis.close();
+    this.#subscriber.close();
+  }
+}

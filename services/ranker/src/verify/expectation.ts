@@ -1,0 +1,57 @@
+import type { SetRecord } from '@bestboard/boards';
+import { type Ledger, readLogInPieces } from '@bestboard/ledger';
+import { addAmount, SIGNALS } from '@bestboard/ranking';
+import { loadSums, type SumsByKey } from '../sums/load-sums.ts';
+import { LogRange } from '../sums/sum-range.ts';
+
+/** What some sets should hold, by PostgreSQL. It follows the log, so it can be held against a moving lane. */
+export class Expectation {
+  readonly sets: readonly SetRecord[];
+  readonly #groups: readonly (readonly SetRecord[])[];
+  readonly #ledger: Ledger;
+  readonly #cells: readonly number[];
+  readonly #sums: SumsByKey = new Map();
+  #seq: number | undefined;
+
+  /** Sets in one group must not overlap in time. */
+  constructor(ledger: Ledger, cells: readonly number[], groups: readonly (readonly SetRecord[])[]) {
+    this.#ledger = ledger;
+    this.#cells = cells;
+    this.#groups = groups;
+    this.sets = groups.flat();
+  }
+
+  sumsOf(key: string): ReadonlyMap<string, number> {
+    return this.#sums.get(key) ?? new Map();
+  }
+
+  async moveTo(seq: number): Promise<void> {
+    if (this.#seq === undefined || seq < this.#seq) await this.#load(seq);
+    else await this.#follow(this.#seq, seq);
+    this.#seq = seq;
+  }
+
+  async #load(seq: number): Promise<void> {
+    for (const group of this.#groups) {
+      for (const [key, sums] of await loadSums(this.#ledger, this.#cells, group, seq)) {
+        for (const [productId, sum] of sums) if (sum === 0) sums.delete(productId);
+        this.#sums.set(key, sums);
+      }
+    }
+  }
+
+  async #follow(fromSeq: number, toSeq: number): Promise<void> {
+    for await (const slices of readLogInPieces(this.#ledger.db, fromSeq, toSeq, SIGNALS)) {
+      const range = new LogRange(slices);
+      for (const { keys, products, amounts } of range.sumFor(this.#cells, this.sets)) {
+        for (const sums of keys.flatMap((key) => this.#sums.get(key) ?? [])) {
+          products.forEach((product, at) => {
+            const productId = range.productIds[product] as string;
+            addAmount(sums, productId, amounts[at] as number);
+            if (sums.get(productId) === 0) sums.delete(productId);
+          });
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { allLanes, LaneView, type RedisConnection } from '@bestboard/boards';
+import { type Ledger, readHead, requestRebuild } from '@bestboard/ledger';
+
+const POLL_MS = 100;
+
+async function isRebuilt(view: LaneView, generation: number, seq: number): Promise<boolean> {
+  const state = await view.state();
+  const { gender, age } = view.id.audience;
+  if (!state) return gender !== 'ALL' || age !== 'ALL';
+  return state.generation >= generation && state.shownSeq >= seq;
+}
+
+/**
+ * Has the leading rankers make every set again from PostgreSQL, and waits until they have.
+ * Each new set replaces the old one in one step, so reads and events go on throughout.
+ */
+export async function rebuild(ledger: Ledger, redis: RedisConnection, signal?: AbortSignal): Promise<void> {
+  const generation = await requestRebuild(ledger);
+  const { seq } = await readHead(ledger.db);
+  for (const id of allLanes(ledger.shopId)) {
+    const view = new LaneView(redis, id);
+    while (!(await isRebuilt(view, generation, seq))) await delay(POLL_MS, undefined, { signal });
+  }
+}
