@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Algorithm, algorithmSchema, InputError, SIGNALS } from '@bestboard/ranking';
+import { type Algorithm, algorithmSchema, InputError, quote, SIGNALS } from '@bestboard/ranking';
 import { parseJson, type Variant } from './document.ts';
 
 export interface RankingAlgorithms {
@@ -51,7 +51,7 @@ export function choiceOf(
   ranking: RankingAlgorithms,
   { name, payload }: Pick<Variant, 'name' | 'payload'>,
 ): Choice {
-  const label = `variant ${JSON.stringify(name.slice(0, 100))}`;
+  const label = `variant ${quote(name)}`;
   if (!VARIANT_NAME.test(name)) {
     throw new InputError(`The name of ${label} must be 1 to 100 printable characters`);
   }

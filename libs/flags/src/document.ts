@@ -1,4 +1,5 @@
-import { InputError } from '@bestboard/ranking';
+import { InputError, validate } from '@bestboard/ranking';
+import { describeError } from '@bestboard/runtime';
 import { z } from 'zod';
 
 const FLAG_PREFIX = 'ranking-';
@@ -73,13 +74,14 @@ export function rankingFlagsOf({ features, segments }: FlagDocument): FlagDocume
 
 export function parseJson<T>(text: string, schema: z.ZodType<T>, origin: string): T {
   try {
-    return schema.parse(JSON.parse(text));
+    return validate(schema, JSON.parse(text));
   } catch (error) {
-    if (error instanceof SyntaxError) throw new InputError(`${origin} is not valid JSON: ${error.message}`);
-    if (!(error instanceof z.ZodError)) throw error;
-    const faults = error.issues
-      .slice(0, 3)
-      .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
-    throw new InputError(`${origin} is not valid: ${faults.join('; ')}`);
+    const fault = error instanceof SyntaxError ? 'is not valid JSON' : 'is not valid';
+    throw new InputError(`${origin} ${fault}: ${printable(describeError(error))}`);
   }
+}
+
+/** Text from a flag ends up in logs and terminals. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
 }

@@ -1,15 +1,11 @@
 import { EventEmitter } from 'node:events';
+import type { Shopper } from '@bestboard/ranking';
 import { describeError, type Logger } from '@bestboard/runtime';
 import { Unleash, type UnleashConfig, UnleashEvents } from 'unleash-client';
 import type { Choice } from './choice.ts';
 import type { Flag, FlagDocument } from './document.ts';
 import type { Plan } from './plan.ts';
 import { SESSION_FIRST } from './rules.ts';
-
-export interface Shopper {
-  userId?: string | undefined;
-  sessionId?: string | undefined;
-}
 
 export type FlagFacets = Record<'period' | 'gender' | 'age' | 'category', string>;
 

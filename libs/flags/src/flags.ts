@@ -1,9 +1,9 @@
-import { InputError } from '@bestboard/ranking';
+import { type Shopper, unknownChoice } from '@bestboard/ranking';
 import type { Context } from '@bestboard/runtime';
 import { Gauge } from 'prom-client';
 import type { Choice, RankingAlgorithms, Split } from './choice.ts';
 import { type FlagDocument, flagNameOf } from './document.ts';
-import { createEvaluator, type FlagFacets, type Shopper } from './evaluator.ts';
+import { createEvaluator, type FlagFacets } from './evaluator.ts';
 import { type FlagsStatus, followSource } from './follow.ts';
 import { type Plan, planFlag, type RuleDescription } from './plan.ts';
 import { ensureFlagsFile, fileSource, type UnleashSettings, unleashSource } from './sources.ts';
@@ -117,6 +117,5 @@ export async function openFlags(options: FlagsOptions): Promise<Flags> {
 }
 
 export function refuseRanking(ranking: string, rankings: FlagsOptions['rankings']): never {
-  const choices = Object.keys(rankings).join(', ');
-  throw new InputError(`Unknown ranking ${JSON.stringify(ranking)}. Choose from ${choices}`);
+  throw unknownChoice('ranking', ranking, Object.keys(rankings));
 }

@@ -1,4 +1,4 @@
-import { InputError } from '@bestboard/ranking';
+import { InputError, quote } from '@bestboard/ranking';
 import {
   algorithmFingerprint,
   type Choice,
@@ -8,7 +8,7 @@ import {
   type Split,
   type SplitVariant,
 } from './choice.ts';
-import type { Flag, Variant } from './document.ts';
+import { type Flag, printable, type Variant } from './document.ts';
 import {
   conditionsOf,
   dealt,
@@ -60,15 +60,15 @@ export function planFlag(ranking: RankingAlgorithms, flag: Flag | undefined, run
       }
     }
     if (!['default', 'userId', 'sessionId'].includes(rule.stickiness)) {
-      problems.add(`Stickiness ${JSON.stringify(rule.stickiness)} is ignored: a shopper keeps one variant.`);
+      problems.add(`Stickiness ${quote(rule.stickiness)} is ignored: a shopper keeps one variant.`);
     }
     const variants = dealt(rule.variants).map((variant) => ({
-      name: variant.name,
+      name: printable(variant.name),
       share: shareOf(variant, rule.variants),
       algorithm: (choices.get(variant) ?? fallback).algorithm,
       valid: choices.has(variant),
     }));
-    rules.push({ conditions: conditionsOf(rule.strategy), variants });
+    rules.push({ conditions: conditionsOf(rule.strategy).map(printable), variants });
     if (!flag.enabled || variants.length < 2) continue;
 
     const candidate = splitOf(rule, variants, fallback);

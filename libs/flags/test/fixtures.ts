@@ -17,7 +17,6 @@ export const rankings = {
   },
 };
 export const facets = { period: 'DAILY', gender: 'ALL', age: 'ALL', category: 'ALL' };
-export const WAIT = { timeout: 15_000 };
 
 export async function scratchOptions() {
   const folder = await mkdtemp(join(tmpdir(), 'bestboard-flags-'));

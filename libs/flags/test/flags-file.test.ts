@@ -1,17 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { expect, test } from 'vitest';
 import { createFlags, setSplit, switchOff } from '../src/index.ts';
-import {
-  deal,
-  open,
-  rankings,
-  rollout,
-  scratchOptions,
-  served,
-  variants,
-  WAIT,
-  writeFlag,
-} from './fixtures.ts';
+import { deal, open, rankings, rollout, scratchOptions, served, variants, writeFlag } from './fixtures.ts';
 
 test('the file starts with the flags off, and a split, new weights and the kill switch apply live', async () => {
   const options = await scratchOptions();
@@ -20,13 +10,13 @@ test('the file starts with the flags off, and a split, new weights and the kill 
 
   const mine = { name: 'mine', percent: 25, algorithm: { weights: { carts: 1 } } };
   await setSplit(options, 'POPULARITY', [mine, { name: 'count', percent: 75 }]);
-  await expect.poll(() => deal(flags, 'userId').mine, WAIT).toBeCloseTo(500, -2);
+  await expect.poll(() => deal(flags, 'userId').mine).toBeCloseTo(500, -2);
 
   await setSplit(options, 'POPULARITY', [{ name: 'mine', percent: 100 }]);
-  await expect.poll(() => deal(flags), WAIT).toEqual({ mine: 2000 });
+  await expect.poll(() => deal(flags)).toEqual({ mine: 2000 });
 
   await switchOff(options, 'POPULARITY');
-  await expect.poll(() => served(flags), WAIT).toBe('count');
+  await expect.poll(() => served(flags)).toBe('count');
 });
 
 test('a broken edit is reported and keeps the last good flags, also over a restart', async () => {
@@ -34,13 +24,13 @@ test('a broken edit is reported and keeps the last good flags, also over a resta
   await writeFlag(options.flagsFile, { strategies: [rollout(variants({ log: 1000 }))] });
   const flags = await open(options);
   await writeFlag(options.flagsFile, { enabled: 'no' });
-  await expect.poll(() => flags.status().problem, WAIT).toContain('features.0.enabled');
+  await expect.poll(() => flags.status().problem).toContain('features.0.enabled');
   expect(served(flags)).toBe('log');
 
   const restarted = await open(options);
   expect([served(restarted), restarted.status().reachable]).toEqual(['log', false]);
   await writeFlag(options.flagsFile, { enabled: false });
-  await expect.poll(() => [served(restarted), restarted.status().problem], WAIT).toEqual(['count', null]);
+  await expect.poll(() => [served(restarted), restarted.status().problem]).toEqual(['count', null]);
 });
 
 test('a broken file is never overwritten', async () => {
@@ -61,7 +51,7 @@ test.each([
   ['POPULARITY', { count: 150, log: -50 }, 'must be a percentage'],
   ['POPULARITY', { count: 49.95, log: 50.05 }, 'at most one decimal'],
   ['POPULARITY', { count: 50, lgo: 50 }, 'none of the algorithms count, log, linear'],
-  ['toString', { count: 100 }, 'Choose from POPULARITY'],
+  ['toString', { count: 100 }, 'the choices are POPULARITY'],
 ])('the split %s %j is refused', async (ranking, percents, cause) => {
   const options = await scratchOptions();
   const shares = Object.entries(percents).map(([name, percent]) => ({ name, percent }));
