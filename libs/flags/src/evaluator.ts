@@ -1,16 +1,20 @@
 import { EventEmitter } from 'node:events';
 import type { Shopper } from '@bestboard/ranking';
 import { describeError, type Logger } from '@bestboard/runtime';
-import { Unleash, type UnleashConfig, UnleashEvents } from 'unleash-client';
+import { Unleash, type UnleashConfig, type Context as UnleashContext, UnleashEvents } from 'unleash-client';
+import type Engine from 'unleash-client/lib/client.js';
+import type { FeatureInterface } from 'unleash-client/lib/feature.js';
 import type { Choice } from './choice.ts';
 import type { Flag, FlagDocument } from './document.ts';
 import type { Plan } from './plan.ts';
-import { SESSION_FIRST } from './rules.ts';
+import type { SESSION_FIRST } from './rules.ts';
 
 export type FlagFacets = Record<'period' | 'gender' | 'age' | 'category', string>;
 
 /** Stands in for the missing id, so that a parent flag too answers all such requests alike. */
 const STRANGER = 'no shopper';
+const APP_NAME = 'bestboard';
+const never = () => false;
 
 /**
  * unleash-client, evaluating the flags it is handed. Its own poller is not used: it stops for good at
@@ -25,7 +29,7 @@ export function createEvaluator(log: Logger) {
     stop() {},
   });
   const unleash = new Unleash({
-    appName: 'bestboard',
+    appName: APP_NAME,
     url: 'unused:',
     repository: repository as unknown as UnleashConfig['repository'],
     disableAutoStart: true,
@@ -33,7 +37,8 @@ export function createEvaluator(log: Logger) {
     skipInstanceCountWarning: true,
   });
   unleash.on(UnleashEvents.Error, (error) => log.warn({ cause: describeError(error) }, 'A flag is faulty'));
-  repository.emit(UnleashEvents.Ready);
+  // The engine behind `unleash.getVariant`, which spends three quarters of its time copying objects.
+  const { client: engine } = unleash as unknown as { client: Engine };
 
   return {
     load(document: FlagDocument, plans: Plan[]) {
@@ -48,12 +53,17 @@ export function createEvaluator(log: Logger) {
     ): Choice {
       if (!evaluated) return fallback;
       const id = sessionId || userId;
-      const { payload } = unleash.getVariant((id ? evaluated.shoppers : evaluated.strangers).name, {
+      const flag = id ? evaluated.shoppers : evaluated.strangers;
+      const context = {
+        appName: APP_NAME,
         userId,
         sessionId: id ? sessionId : STRANGER,
-        [SESSION_FIRST]: id || STRANGER,
+        sessionIdElseUserId: id || STRANGER,
         properties: facets,
-      });
+      } satisfies UnleashContext & Record<typeof SESSION_FIRST, string>;
+      const result = engine.isFeatureEnabled(flag as FeatureInterface, context, never);
+      if (!result.enabled) return fallback;
+      const { payload } = result.variant ?? engine.getVariant(flag.name, context);
       return (payload && choices[Number(payload.value)]) ?? fallback;
     },
     close: () => unleash.destroy(),

@@ -66,10 +66,13 @@ export function forShoppers(flag: Flag): Flag {
   return {
     ...flag,
     variants: stick(flag.variants),
-    strategies: flag.strategies.map(({ parameters, variants, ...strategy }) => ({
+    strategies: flag.strategies.map((strategy) => ({
       ...strategy,
-      parameters: { ...parameters, stickiness: stickyField(parameters.stickiness) },
-      variants: stick(variants, parameters.stickiness),
+      // The same answer, without hashing each shopper's id to find it within 100%.
+      ...(strategy.name === 'flexibleRollout' &&
+        Number(strategy.parameters.rollout) >= 100 && { name: 'default' }),
+      parameters: { ...strategy.parameters, stickiness: stickyField(strategy.parameters.stickiness) },
+      variants: stick(strategy.variants, strategy.parameters.stickiness),
     })),
   };
 }

@@ -115,7 +115,7 @@ export function recordEvents(
     await marked.save(trx, ledger.clock(), importId);
     await votes.save();
     await orders.save(importId);
-    await recordActivity(trx, events, outcomes);
+    await recordActivity(trx, events, outcomes, importId);
     if (importId !== null) await keepForUndo(current, importId, rowless);
     return outcomes;
   });

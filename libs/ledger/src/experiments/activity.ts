@@ -5,7 +5,12 @@ import type { Db } from '../database/tables.ts';
 import { entryArrays } from './entries.ts';
 
 /** Keeps what a report needs from a batch besides its orders, and only while an experiment runs. */
-export async function recordActivity(trx: Db, events: readonly ShopEvent[], outcomes: readonly Outcome[]) {
+export async function recordActivity(
+  trx: Db,
+  events: readonly ShopEvent[],
+  outcomes: readonly Outcome[],
+  importId: number | null,
+) {
   const { rows } = await sql<{ since_ms: number | null }>`
     select min(started_at_ms) as since_ms from experiments where ended_at_ms is null
   `.execute(trx);
@@ -26,5 +31,7 @@ export async function recordActivity(trx: Db, events: readonly ShopEvent[], outc
     ({ occurredAtMs }) => occurredAtMs,
     ({ type }) => Number(type === 'view'),
   );
-  await sql`insert into experiment_activity values (${firstMs}, ${lastMs}, ${arrays})`.execute(trx);
+  await sql`insert into experiment_activity values (${firstMs}, ${lastMs}, ${arrays}, ${importId})`.execute(
+    trx,
+  );
 }

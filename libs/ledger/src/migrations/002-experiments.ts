@@ -31,8 +31,10 @@ create table experiment_activity (
   user_ids text[] collate "C" not null,
   session_ids text[] collate "C" not null,
   times_ms bigint[] not null,
-  views smallint[] not null
+  views smallint[] not null,
+  import_id integer
 );
+create index on experiment_activity (import_id) where import_id is not null;
 alter table experiment_activity alter user_ids set storage external, alter session_ids set storage external,
   alter times_ms set storage external, alter views set storage external;
 
