@@ -5,6 +5,7 @@ export * from './catalogue/shoppers.ts';
 export * from './counting/record-events.ts';
 export type { Outcome } from './counting/sales.ts';
 export * from './experiments/index.ts';
+export * from './imports/index.ts';
 export * from './ledger.ts';
 export * from './log/read.ts';
 export * from './totals/fold.ts';

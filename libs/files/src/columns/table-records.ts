@@ -78,6 +78,8 @@ export async function* tableRecords(
     const header = findHeader(head.flat(), matcher);
     const names = namesOf(header);
     const columns = matcher.match(names);
+    // Only JSON holds a list of items. In a table the name means their count.
+    columns.delete('items');
     matcher.checkDistinct(names, columns);
     layout.add(names, columns);
     layout.check(required);

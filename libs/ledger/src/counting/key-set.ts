@@ -60,6 +60,13 @@ export class KeySet {
   }
 
   async save(trx: Db, nowMs: number, importId: number | null): Promise<void> {
+    if (importId !== null && this.#known.size > this.#added.length) {
+      // A live key that a file repeats must outlast its expiry, or the file would count it later. No import is 0.
+      await sql`
+        update ${sql.table(this.#table)} set import_id = 0
+        where key = ${anyOf(uuidArray([...this.#known]), 'uuid')} and import_id is null
+      `.execute(trx);
+    }
     if (this.#added.length === 0) return;
     await sql`
       insert into ${sql.table(this.#table)} (key, received_minute, import_id)

@@ -55,9 +55,11 @@ export async function loadOrdersFor(
   );
 }
 
-/** `eventKey` names an order that came with no id. The control character keeps it apart from real ids. */
+/** Names an order that came with no id. The control character keeps it apart from real ids. */
+export const ownOrderId = (eventKey: string) => `\u0001${eventKey}`;
+
 export function placeOrder(book: OrderBook, event: OrderEvent, eventKey: string, lookups: Lookups): Outcome {
-  const { orderId = `\u0001${eventKey}`, occurredAtMs, userId, sessionId } = event;
+  const { orderId = ownOrderId(eventKey), occurredAtMs, userId, sessionId } = event;
   const common = {
     orderId,
     occurredAtMs,

@@ -73,6 +73,21 @@ export interface Tables {
     pin_id: number;
     pin: unknown;
   };
+  imports: {
+    import_id: Generated<number>;
+    kind: string;
+    files: string[];
+    started_at_ms: number;
+    state: 'unfinished' | 'done' | 'partly undone' | 'undone';
+    counts: { accepted: number; duplicates: number; ignored: number; rejected: number } | null;
+  };
+  imported_edits: {
+    import_id: number;
+    subject: 'product' | 'shopper';
+    id: string;
+    before: unknown;
+    after: unknown;
+  };
   rejects: {
     reject_id: Generated<number>;
     rejected_at_ms: number;

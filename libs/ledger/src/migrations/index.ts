@@ -1,5 +1,6 @@
 import { ledgerTables } from './001-ledger.ts';
 import { experimentTables } from './002-experiments.ts';
+import { importTables } from './003-imports.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
-export const MIGRATIONS: readonly string[] = [ledgerTables, experimentTables];
+export const MIGRATIONS: readonly string[] = [ledgerTables, experimentTables, importTables];

@@ -56,6 +56,7 @@ export async function eraseShopper(ledger: Ledger, id: string): Promise<void> {
       .execute();
     await trx.deleteFrom('votes').where('shopper', '=', anyOf(shoppers)).execute();
     await trx.deleteFrom('shoppers').where('user_id', '=', id).execute();
+    await sql`delete from imported_edits where subject = 'shopper' and id = ${id}`.execute(trx);
     await deleteViewMarks(trx, shoppers);
     return sessionIds;
   });

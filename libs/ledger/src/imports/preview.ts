@@ -1,0 +1,26 @@
+import { Changes, eventIdentity, type ShopEvent } from '@bestboard/ranking';
+import { eventKey, KeySet } from '../counting/key-set.ts';
+import { loadLookups } from '../counting/lookups.ts';
+import { loadOrdersFor, type Outcome, placeOrder } from '../counting/sales.ts';
+import type { Ledger } from '../ledger.ts';
+
+/**
+ * What `recordEvents` would say, as far as can be told without writing: known ids and order lines,
+ * and missing prices. Repeat views and cancels with nothing to take depend on what is written first.
+ */
+export async function previewEvents(
+  { db, calendar }: Ledger,
+  events: readonly ShopEvent[],
+): Promise<Outcome[]> {
+  const keys = events.map((event) => eventKey(eventIdentity(event)));
+  const seen = await KeySet.load(db, 'event_ids', keys);
+  const orders = events.filter((event) => event.type === 'order');
+  const lookups = await loadLookups(db, orders, calendar);
+  const neverSaved = { trx: db, seq: 0, changes: new Changes(), changesCatalogue: false };
+  const book = await loadOrdersFor(neverSaved, orders, lookups);
+  return events.map((event, index) => {
+    const key = keys[index] as string;
+    if (seen.has(key)) return 'duplicate';
+    return event.type === 'order' ? placeOrder(book, event, key, lookups) : 'accepted';
+  });
+}

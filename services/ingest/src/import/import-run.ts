@@ -1,0 +1,148 @@
+import {
+  describePlace,
+  type FileKind,
+  type FileOptions,
+  type FileRecord,
+  type FileReport,
+  readFiles,
+} from '@bestboard/files';
+import {
+  finishImport,
+  type ImportCounts,
+  type Ledger,
+  type Ordering,
+  type Outcome,
+  type ReturnedRow,
+  type RowOrigin,
+  type StagedRow,
+  Staging,
+  startImport,
+} from '@bestboard/ledger';
+import { InputError, orInputError } from '@bestboard/ranking';
+import { inGroups } from './groups.ts';
+
+export interface RowProblem {
+  path: string;
+  /** Such as `line 12`. */
+  place: string;
+  reason: string;
+}
+
+export interface ImportOptions extends FileOptions {
+  dryRun?: boolean | undefined;
+  signal?: AbortSignal | undefined;
+  /** Told of each rejected row, and of each value that was left out of a row that counts. */
+  onProblem?(problem: RowProblem): void;
+  /** Reading is measured in bytes, and counting in rows. */
+  onProgress?(stage: 'reading' | 'counting', done: number, total: number): void;
+}
+
+export interface ImportSummary extends ImportCounts {
+  /** Null for a dry run. */
+  importId: number | null;
+  files: FileReport[];
+}
+
+/** What all kinds of import share: stage every row, then read the rows back in groups and tally the outcomes. */
+export class ImportRun {
+  readonly summary: ImportSummary = {
+    importId: null,
+    accepted: 0,
+    duplicates: 0,
+    ignored: 0,
+    rejected: 0,
+    files: [],
+  };
+  #stagedRows = 0;
+  #returnedRows = 0;
+
+  private constructor(
+    private readonly ledger: Ledger,
+    private readonly staging: Staging,
+    private readonly paths: readonly string[],
+    private readonly options: ImportOptions,
+  ) {}
+
+  static async of<Extra>(
+    ledger: Ledger,
+    paths: readonly string[],
+    options: ImportOptions,
+    work: (run: ImportRun) => Promise<Extra>,
+  ): Promise<ImportSummary & Extra> {
+    const staging = await Staging.open(ledger);
+    try {
+      const run = new ImportRun(ledger, staging, paths, options);
+      const extra = await work(run);
+      const { importId, files: _, ...counts } = run.summary;
+      if (importId !== null) await finishImport(ledger, staging, importId, counts);
+      return { ...run.summary, ...extra };
+    } finally {
+      staging.close();
+    }
+  }
+
+  /** Reads every file, and enters the import in the history if they are all understood. */
+  async stage(
+    kind: FileKind,
+    required: string[],
+    rowsOf: (record: FileRecord, origin: RowOrigin) => StagedRow<unknown>[],
+  ): Promise<void> {
+    const { options, summary } = this;
+    const batches = readFiles(this.paths, {
+      ...options,
+      kind,
+      required,
+      fieldNames: kind === 'events' ? this.ledger.config.events.fieldNames : {},
+      onProgress: (done, total) => options.onProgress?.('reading', done, total),
+      onFile: (report) => summary.files.push(report),
+    });
+    await this.staging.load(this.#stagedBatches(batches, rowsOf));
+    if (this.#stagedRows === 0 && summary.ignored === 0 && summary.rejected > 0) {
+      throw new InputError('every row was rejected, so nothing was imported');
+    }
+    if (!options.dryRun) summary.importId = await startImport(this.ledger, this.staging, kind, this.paths);
+  }
+
+  async *#stagedBatches(
+    batches: ReturnType<typeof readFiles>,
+    rowsOf: (record: FileRecord, origin: RowOrigin) => StagedRow<unknown>[],
+  ) {
+    for await (const { file, records } of batches) {
+      this.options.signal?.throwIfAborted();
+      const rows = records.flatMap((record) => {
+        const origin = { file, line: record.line, entry: record.entry };
+        const made =
+          'problem' in record ? new InputError(record.problem) : orInputError(() => rowsOf(record, origin));
+        if (!(made instanceof InputError)) return made;
+        this.tally(origin, made);
+        return [];
+      });
+      this.#stagedRows += rows.length;
+      yield rows;
+    }
+  }
+
+  /** A section's groups of rows, in batches that one transaction can take. */
+  async *groups<Payload>(section: string, ordering: Ordering): AsyncGenerator<ReturnedRow<Payload>[][]> {
+    const onExcess = (row: ReturnedRow<Payload>, reason: InputError) => this.tally(row.origin, reason);
+    for await (const groups of inGroups(this.staging.read<Payload>(section, ordering), onExcess)) {
+      this.options.signal?.throwIfAborted();
+      yield groups;
+      this.#returnedRows += groups.reduce((count, rows) => count + rows.length, 0);
+      this.options.onProgress?.('counting', this.#returnedRows, this.#stagedRows);
+    }
+  }
+
+  tally(origin: RowOrigin, outcome: Outcome): void {
+    if (outcome === 'accepted') this.summary.accepted += 1;
+    else if (outcome === 'duplicate') this.summary.duplicates += 1;
+    else {
+      this.summary.rejected += 1;
+      this.report(origin, outcome.message);
+    }
+  }
+
+  report(origin: RowOrigin, reason: string): void {
+    this.options.onProblem?.({ path: this.paths[origin.file] ?? '', place: describePlace(origin), reason });
+  }
+}

@@ -1,0 +1,3 @@
+export * from './import-catalogue.ts';
+export * from './import-events.ts';
+export type { ImportOptions, ImportSummary, RowProblem } from './import-run.ts';
