@@ -65,7 +65,8 @@ export function placeOrder(book: OrderBook, event: OrderEvent, eventKey: string,
     occurredAtMs,
     userId,
     sessionId,
-    shopper: shopperKey(event),
+    // A cancel with no order and no shopper takes only from lines that came with neither.
+    shopper: shopperKey(event) || (event.orderId === undefined ? '' : null),
     cell: lookups.cellOf(event),
   };
   const lines: NewLine[] = [];
@@ -104,9 +105,10 @@ export function cancelOrder(book: OrderBook, event: CancelEvent, lookups: Lookup
       tookAny = true;
     } else if (book.cancelLoosely(looseCancel(event, item, lookups))) tookAny = true;
   }
-  return tookAny
-    ? 'accepted'
-    : new InputError(
-        'nothing is left to cancel: this shopper has no earlier order of the product that still stands',
-      );
+  if (tookAny) return 'accepted';
+  return new InputError(
+    shopperKey(event) === ''
+      ? 'nothing is left to cancel: it names neither a known order nor a shopper'
+      : 'nothing is left to cancel: this shopper has no earlier order of the product that still stands',
+  );
 }

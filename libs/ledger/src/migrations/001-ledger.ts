@@ -65,7 +65,7 @@ create table order_lines (
   amount double precision not null,
   quantity_left bigint not null,
   revenue_left double precision not null,
-  shopper text collate "C",                       -- '' if it came with none, null once erased
+  shopper text collate "C",                       -- for cancels with no order: '' if it had no order id either, null if none may match
   user_id text collate "C",
   session_id text collate "C",
   import_id integer,
