@@ -1,7 +1,7 @@
 -- Reads part of a board, and notes that it is being read.
--- KEYS state, boards, revisions, readAt, the board
+-- KEYS state, boards, revisions, readAt, the board, alive
 -- ARGV its name, first index, last index, 1 for scores too, then the products whose indexes are wanted
--- Returns nothing for a board that is not there, else {record, revision, shownSeq, size, lines, indexes}.
+-- Returns nothing for a board that is not there, else {record, revision, shownSeq, size, lines, indexes, alive}.
 local record = redis.call('HGET', KEYS[2], ARGV[1])
 if not record then return false end
 -- A Redis that is out of memory refuses this, and can still serve the board.
@@ -21,4 +21,5 @@ return {
   redis.call('ZCARD', KEYS[5]),
   table.concat(range, '\n'),
   indexes,
+  redis.call('EXISTS', KEYS[6]),
 }

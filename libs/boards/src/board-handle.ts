@@ -24,6 +24,8 @@ export interface Reading {
   anchorMs: number;
   revision: string;
   shownSeq: number;
+  /** Whether a ranker keeps it up to date. */
+  alive: boolean;
 }
 
 // Anyone may ask for any past date, and those requests must not crowd out today's boards.
@@ -47,14 +49,14 @@ export class BoardHandle {
 
   /** Gives nothing if the board is not warm. */
   async read({ start, count, withScores, locate = [] }: Excerpt): Promise<Reading | undefined> {
-    const { state, boards, revisions, readAt, prefix } = this.lane;
-    const reply = await this.#redis.run<[string, string, string, number, string, number[]] | null>(
+    const { state, boards, revisions, readAt, prefix, alive } = this.lane;
+    const reply = await this.#redis.run<[string, string, string, number, string, number[], number] | null>(
       'read',
-      [state, boards, revisions, readAt, prefix + this.name],
+      [state, boards, revisions, readAt, prefix + this.name, alive],
       [this.name, start, start + count - 1, withScores ? 1 : 0, ...locate],
     );
     if (!reply) return undefined;
-    const [record, revision, shownSeq, size, text, indexes] = reply;
+    const [record, revision, shownSeq, size, text, indexes, isAlive] = reply;
     const { floor, anchorMs }: BoardRecord = JSON.parse(record);
     const lines = text ? text.split('\n') : [];
     const productIds = withScores ? lines.filter((_, index) => index % 2 === 0) : lines;
@@ -68,6 +70,7 @@ export class BoardHandle {
       anchorMs,
       revision,
       shownSeq: Number(shownSeq),
+      alive: isAlive === 1,
     };
   }
 

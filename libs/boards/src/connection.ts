@@ -22,7 +22,6 @@ const TIMEOUT_MS = 5000;
 // Nothing is queued or sent again behind our back: callers know whether a command is safe to repeat.
 const FAIL_FAST = {
   protocol: 2,
-  enableOfflineQueue: false,
   autoResendUnfulfilledCommands: false,
   maxRetriesPerRequest: 0,
   connectTimeout: TIMEOUT_MS,
@@ -40,7 +39,11 @@ export class RedisConnection {
 
   constructor(url: string, onError: (error: unknown) => void = () => {}) {
     this.#onError = onError;
-    this.#seed = new Redis(url, { ...FAIL_FAST, retryStrategy: () => RECONNECT_MS });
+    this.#seed = new Redis(url, {
+      ...FAIL_FAST,
+      enableOfflineQueue: false,
+      retryStrategy: () => RECONNECT_MS,
+    });
     this.#firstAttempt = new Promise<void>((settle) => {
       this.#seed.on('error', (error) => {
         this.#fail(error);
@@ -84,7 +87,7 @@ export class RedisConnection {
     const { host, port, username, password, tls } = this.#seed.options;
     this.#seed.disconnect();
     return new Cluster([{ host, port }], {
-      redisOptions: { ...FAIL_FAST, enableOfflineQueue: true, username, password, tls },
+      redisOptions: { ...FAIL_FAST, username, password, tls },
       enableOfflineQueue: false,
       clusterRetryStrategy: () => RECONNECT_MS,
       slotsRefreshInterval: TIMEOUT_MS,

@@ -4,6 +4,7 @@ export * from './catalogue/products.ts';
 export * from './catalogue/shoppers.ts';
 export * from './counting/record-events.ts';
 export type { Outcome } from './counting/sales.ts';
+export * from './database/errors.ts';
 export * from './experiments/index.ts';
 export * from './imports/index.ts';
 export * from './ledger.ts';

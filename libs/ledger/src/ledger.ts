@@ -29,6 +29,9 @@ export interface LedgerOptions {
   clock: Clock;
 }
 
+/** The database holds no shop yet, and none can be made without a time zone. */
+export class NoShopError extends InputError {}
+
 async function openShop(
   db: Db,
   timeZone: string | undefined,
@@ -42,7 +45,7 @@ async function openShop(
   }
   const shop = await db.selectFrom('shop').select(['shop_id', 'time_zone']).executeTakeFirst();
   if (!shop) {
-    throw new InputError(
+    throw new NoShopError(
       "set BESTBOARD_TIME_ZONE to the shop's time zone, such as Asia/Seoul. It is needed once, and stored with the data",
     );
   }

@@ -3,8 +3,8 @@ import { InputError } from './input-error.ts';
 
 export const MAX_ID_BYTES = 256;
 
-// With the u flag, \p{Cs} matches lone surrogates only, which UTF-8 would collapse into one character.
-const CONTROL_OR_BROKEN = /[\p{Cc}\p{Cs}]/u;
+// Lone surrogates (\p{Cs}) and undecodable bytes (U+FFFD) would collapse different ids into one.
+const CONTROL_OR_BROKEN = /[\p{Cc}\p{Cs}\uFFFD]/u;
 const utf8 = new TextEncoder();
 
 export const idSchema = z
@@ -25,7 +25,7 @@ export function readId(field: string, value: string | number | undefined): strin
     throw new InputError(`${field} is longer than ${MAX_ID_BYTES} bytes`);
   }
   if (CONTROL_OR_BROKEN.test(value)) {
-    throw new InputError(`${field} holds a control character or broken Unicode`);
+    throw new InputError(`${field} holds a control character or text that is not valid UTF-8`);
   }
   return value;
 }

@@ -149,7 +149,7 @@ export class PipelineRunner {
       lane = await openLane(store, this.#tools, head);
       this.#lanes.set(audience, lane);
       this.#metrics.lanesOpened.inc({ pipeline });
-      // So that the new lane is marked alive at once.
+      // So that a lane taken over is marked alive at once.
       this.#idleStepAtMs = 0;
       this.#loops.follow.wake();
       if (isEveryone(audience)) await noteBoardsMade(ledger);

@@ -96,3 +96,13 @@ export async function removeProducts(current: Write, productIds: readonly string
   await storeRows(current, productIds.map(blankRow));
   await writeVariants(current, new Map(productIds.map((productId) => [productId, []])));
 }
+
+/** Finds products, hidden ones too, whose id is `text` or whose name or brand holds it. */
+export async function searchProducts({ db }: Ledger, text: string, limit: number): Promise<string[]> {
+  const { rows } = await sql<{ product_id: string }>`
+    select product_id from products
+    where not removed and (product_id = ${text} or strpos(lower(concat_ws(' ', brand, name)), lower(${text})) > 0)
+    order by product_id = ${text} desc, product_id limit ${limit}
+  `.execute(db);
+  return rows.map((row) => row.product_id);
+}

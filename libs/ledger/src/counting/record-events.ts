@@ -117,6 +117,7 @@ export function recordEvents(
     await orders.save(importId);
     await recordActivity(trx, events, outcomes, importId);
     if (importId !== null) await keepForUndo(current, importId, rowless);
+    current.eventCount = outcomes.filter((outcome) => outcome === 'accepted').length;
     return outcomes;
   });
 }

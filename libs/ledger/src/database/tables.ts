@@ -11,7 +11,14 @@ export interface Tables {
     pruned_at_ms: Generated<number>;
   };
   log_head: { seq: number; catalogue_seq: number };
-  log: { seq: number; engagement: string; sales: string; change_count: number; written_at: Generated<Date> };
+  log: {
+    seq: number;
+    engagement: string;
+    sales: string;
+    change_count: number;
+    event_count: number;
+    written_at: Generated<Date>;
+  };
   totals_head: { folded_seq: number };
   totals: {
     grain: 'slot' | 'hour' | 'day';

@@ -83,3 +83,13 @@ export async function lagSeconds(db: Db, seq: number): Promise<number> {
     .executeTakeFirst();
   return entry?.seconds ?? 0;
 }
+
+/** Events accepted per second, by all processes, in each of the last `steps` whole steps, oldest first. */
+export async function recentEventRates(db: Db, stepSeconds: number, steps: number): Promise<number[]> {
+  const { rows } = await sql<{ steps_ago: number; events: number }>`
+    select floor(extract(epoch from now() - written_at) / ${stepSeconds})::integer as steps_ago, sum(event_count) as events
+    from log where written_at > now() - ${stepSeconds * steps}::integer * interval '1 second' group by 1
+  `.execute(db);
+  const events = new Map(rows.map((row) => [row.steps_ago, row.events]));
+  return Array.from({ length: steps }, (_, index) => (events.get(steps - 1 - index) ?? 0) / stepSeconds);
+}

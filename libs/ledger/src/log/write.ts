@@ -9,11 +9,13 @@ export interface Write {
   /** The number that its log entry will have. */
   seq: number;
   changes: Changes;
+  /** How many events it accepted. */
+  eventCount: number;
   /** Set it to have servers read the products, categories and pins again. */
   changesCatalogue: boolean;
 }
 
-async function appendEntry({ trx, seq, changes, changesCatalogue }: Write): Promise<void> {
+async function appendEntry({ trx, seq, changes, eventCount, changesCatalogue }: Write): Promise<void> {
   const slices = changes.slices();
   if (slices.length === 0 && !changesCatalogue) return;
   const isSales = (slice: Slice) => PIPELINE_SIGNALS.SALES.includes(slice.signal);
@@ -21,8 +23,8 @@ async function appendEntry({ trx, seq, changes, changesCatalogue }: Write): Prom
   const changeCount = slices.reduce((count, slice) => count + slice.amounts.length / 2, 0);
   await sql`
     with entry as (
-      insert into log (seq, engagement, sales, change_count)
-      values (${seq}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount})
+      insert into log (seq, engagement, sales, change_count, event_count)
+      values (${seq}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount}, ${eventCount})
     )
     update log_head set seq = ${seq}, catalogue_seq = case when ${changesCatalogue} then ${seq} else catalogue_seq end
   `.execute(trx);
@@ -44,7 +46,13 @@ export function write<Result>(ledger: Ledger, work: (write: Write) => Promise<Re
         set_config('enable_mergejoin', 'off', true)
       from log_head for update
     `.execute(trx);
-    const current: Write = { trx, seq: rows[0]?.seq ?? 0, changes: new Changes(), changesCatalogue: false };
+    const current: Write = {
+      trx,
+      seq: rows[0]?.seq ?? 0,
+      changes: new Changes(),
+      eventCount: 0,
+      changesCatalogue: false,
+    };
     const result = await work(current);
     await appendEntry(current);
     return result;

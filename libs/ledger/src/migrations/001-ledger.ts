@@ -18,6 +18,7 @@ create table log (
   engagement text not null,
   sales text not null,
   change_count integer not null,
+  event_count integer not null,
   written_at timestamptz not null default now()
 );
 alter table log alter engagement set storage external, alter sales set storage external;

@@ -9,8 +9,6 @@ import type { Lane } from './lane.ts';
 const MAX_UPDATES_PER_STEP = 8000;
 /** With more products relisted than this, cutting the boards afresh is less work than moving each. */
 const MAX_RELISTED_ONE_BY_ONE = 200;
-/** Readers mark a lane's boards stale when it has not been level with the log for this long. */
-const ALIVE_MS = 5000;
 
 /** Splits sums into steps by product, from product number `from`. Each step ends before product `end`. */
 function* inSteps(
@@ -92,7 +90,7 @@ export function advance(
     await followCatalogue(lane);
     await applyRange(lane, range, toSeq);
     await cutBoards(lane);
-    const { state, alive } = lane.store.keys;
+    const { state } = lane.store.keys;
     const generation = [...lane.tallies.values(), ...lane.buckets.values()].reduce(
       (oldest, set) => Math.min(oldest, set.generation),
       head.generation,
@@ -110,7 +108,7 @@ export function advance(
       ],
       ['HDEL', { key: state }, 'pendingSeq', 'pendingProducts'],
     ];
-    if (toSeq === head.seq) commands.push(['SET', { key: alive }, '1', 'PX', String(ALIVE_MS)]);
+    if (toSeq === head.seq) commands.push(lane.markAlive());
     await lane.store.change([commands]);
     lane.seq = toSeq;
     lane.pending = undefined;

@@ -32,6 +32,9 @@ export interface LaneTools {
   onInexactScore(boardName: string): void;
 }
 
+/** Readers mark a lane's boards stale when it has not been level with the log for this long. */
+const ALIVE_MS = 5000;
+
 export class LaneClosedError extends Error {
   override name = 'LaneClosedError';
 }
@@ -106,6 +109,10 @@ export class Lane {
 
   sizeOf(set: SetRecord): number {
     return set.columns.reduce((sum, column) => sum + (this.sizes.get(column.key) ?? 0), 0);
+  }
+
+  markAlive(): Command {
+    return ['SET', { key: this.store.keys.alive }, '1', 'PX', String(ALIVE_MS)];
   }
 
   register(set: SetRecord): Command[] {

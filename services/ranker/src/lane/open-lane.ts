@@ -51,7 +51,9 @@ export async function openLane(store: LaneWriter, tools: LaneTools, head: Head):
     await emptyLane(store);
     lane.seq = head.seq;
     const fields = { seq: head.seq, shownSeq: head.seq, generation: head.generation };
-    await store.change([[['HSET', { key: store.keys.state }, ...Object.entries(fields).flat().map(String)]]]);
+    await store.change([
+      [['HSET', { key: store.keys.state }, ...Object.entries(fields).flat().map(String)], lane.markAlive()],
+    ]);
   });
   return lane;
 }

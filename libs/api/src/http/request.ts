@@ -1,0 +1,76 @@
+import { InputError, quote, validate } from '@bestboard/ranking';
+import type { HonoRequest } from 'hono';
+import type { z } from 'zod';
+import { ApiError } from './envelope.ts';
+
+export const MAX_QUERY_BYTES = 64 * 1024;
+
+/** The whole body, refused as soon as it is known to be too large. */
+export async function readBytes(request: HonoRequest, maxBytes: number): Promise<Buffer> {
+  const tooLarge = () => new ApiError('TOO_LARGE', `the body is larger than the limit of ${maxBytes} bytes`);
+  const encoding = request.header('content-encoding') ?? 'identity';
+  if (encoding !== 'identity') {
+    throw new ApiError(
+      'UNSUPPORTED_ENCODING',
+      `the body must not be compressed, and it is ${quote(encoding)}`,
+    );
+  }
+  const declared = request.header('content-length');
+  if (Number(declared) > maxBytes) throw tooLarge();
+  // Reading by stream takes twice as long, so only a body of unknown length is read that way.
+  if (declared !== undefined) return Buffer.from(await request.arrayBuffer());
+  const chunks: Uint8Array[] = [];
+  let byteCount = 0;
+  for await (const chunk of (request.raw.body ?? []) as AsyncIterable<Uint8Array>) {
+    byteCount += chunk.length;
+    if (byteCount > maxBytes) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** The parser's own message may quote the text, which can hold a card number, so only its place is kept. */
+export function parseJson(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const place = / at position \d+/.exec((error as Error).message)?.[0] ?? '';
+    throw new InputError(text.trim() === '' ? `${what} is empty` : `${what} is not valid JSON${place}`);
+  }
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export async function readText(request: HonoRequest, maxBytes: number): Promise<string> {
+  const bytes = await readBytes(request, maxBytes);
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new InputError('the body is not valid UTF-8');
+  }
+}
+
+export async function readJson(request: HonoRequest, maxBytes = MAX_QUERY_BYTES): Promise<unknown> {
+  return parseJson(await readText(request, maxBytes), 'the body');
+}
+
+/** What follows the `?` of a URL. */
+export function searchOf(url: string): string {
+  const at = url.indexOf('?');
+  return at < 0 ? '' : url.slice(at + 1);
+}
+
+/** A query string's parameters: a list for a repeated one, and nothing for an empty one, as forms send. */
+export function readParameters(search: string): Record<string, string | string[]> {
+  const parameters = new URLSearchParams(search);
+  return Object.fromEntries(
+    [...new Set(parameters.keys())].flatMap((name) => {
+      const values = parameters.getAll(name).filter(Boolean);
+      return values.length === 0 ? [] : [[name, values.length === 1 ? (values[0] as string) : values]];
+    }),
+  );
+}
+
+export function readQuery<Schema extends z.ZodType>(request: HonoRequest, schema: Schema): z.output<Schema> {
+  return validate(schema, readParameters(searchOf(request.url)));
+}

@@ -1,0 +1,77 @@
+import {
+  type AdminProduct,
+  adminListQuerySchema,
+  explainQuerySchema,
+  productSearchSchema,
+  productStateSchema,
+  type RankingList,
+  readJson,
+  readQuery,
+  success,
+} from '@bestboard/api';
+import type { Flags } from '@bestboard/flags';
+import { eraseShopper, putProducts, searchProducts } from '@bestboard/ledger';
+import { readId, readOptionalId, validate } from '@bestboard/ranking';
+import { Hono } from 'hono';
+import type { Sources } from '../boards/lookup.ts';
+import type { Experiments } from '../experiments/index.ts';
+import { shopperOf } from '../query/shopper.ts';
+import { pinRoutes } from './pin-routes.ts';
+import { createScoredBoards } from './scored-boards.ts';
+
+const SEARCH_RESULTS = 50;
+
+function listRankings({ ledger }: Sources, flags: Flags): RankingList {
+  const rankings = Object.entries(ledger.config.rankings).map(([name, ranking]) => {
+    const { flag, state, url, problems, experiment } = flags.describe(name);
+    const split =
+      experiment?.variants.map((variant) => ({ name: variant.name, share: variant.share })) ?? null;
+    return { name, ...ranking, flag: { name: flag, state, url, problems, split } };
+  });
+  return { rankings };
+}
+
+/** To be mounted behind the admin key. */
+export function adminRoutes(sources: Sources, flags: Flags, experiments: Experiments): Hono {
+  const { ledger, catalogue } = sources;
+  const boards = createScoredBoards(sources, flags);
+  const describeProducts = async (productIds: string[]): Promise<AdminProduct[]> => {
+    await catalogue.sync();
+    return productIds.map((productId) => ({
+      productId,
+      product: JSON.parse(catalogue.detailsJsonOf(productId)),
+      hidden: catalogue.listingOf(productId).hidden,
+    }));
+  };
+
+  return new Hono()
+    .get('/rankings', async (c) =>
+      success(await boards.list(readQuery(c.req, adminListQuerySchema), shopperOf(c.req))),
+    )
+    .get('/algorithms', () => success(listRankings(sources, flags)))
+    .get('/products', async (c) => {
+      const text = readOptionalId('search', readQuery(c.req, productSearchSchema).search) ?? '';
+      return success({
+        products: await describeProducts(await searchProducts(ledger, text, SEARCH_RESULTS)),
+      });
+    })
+    .get('/products/:id/explain', async (c) =>
+      success(
+        await boards.explain(c.req.param('id'), readQuery(c.req, explainQuerySchema), shopperOf(c.req)),
+      ),
+    )
+    .patch('/products/:id', async (c) => {
+      const productId = readId('productId', c.req.param('id'));
+      await putProducts(ledger, [{ productId, ...validate(productStateSchema, await readJson(c.req)) }]);
+      return success((await describeProducts([productId]))[0]);
+    })
+    .delete('/shoppers/:id', async (c) => {
+      const id = readId('id', c.req.param('id'));
+      // Exposures still in memory would otherwise be written after the erasure.
+      await experiments.flush();
+      await eraseShopper(ledger, id);
+      return success({ erased: true });
+    })
+    .route('/pins', pinRoutes(sources))
+    .route('/experiments', experiments.routes);
+}

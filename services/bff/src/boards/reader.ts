@@ -1,0 +1,110 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { ApiError } from '@bestboard/api';
+import {
+  BoardHandle,
+  type Excerpt,
+  type LaneKeys,
+  type LaneWatch,
+  type Reading,
+  type RedisConnection,
+  requestFor,
+  watchLane,
+} from '@bestboard/boards';
+import type { Ledger } from '@bestboard/ledger';
+import { type BoardSpec, MINUTE_MS, windowAnchorMs } from '@bestboard/ranking';
+import { LRUCache } from 'lru-cache';
+
+/** What a reply was made from. While each board's revision stands, so does the reply. */
+export interface Basis {
+  boards: { handle: BoardHandle; reading: Pick<Reading, 'revision' | 'anchorMs'> }[];
+  stale: boolean;
+}
+
+export interface Demands {
+  /** Wait for the board to hold the log up to this entry, and for its window to be the present one. */
+  exactAtSeq?: number;
+  patienceMs?: number;
+}
+
+const PATIENCE_MS = 15_000;
+const LONGEST_POLL_MS = 100;
+const MAX_WAITING_READS = 5000;
+const WATCH_TTL_MS = 150;
+/** A large shop's windows take a while to move. Meanwhile the old one serves, live but a bucket too long. */
+const MOVE_GRACE_MS = 2 * MINUTE_MS;
+
+/** Reads boards from Redis, asking the ranker for those that are cold and waiting until they are there. */
+export class BoardReader {
+  readonly #redis: RedisConnection;
+  readonly #ledger: Ledger;
+  readonly #watches: LRUCache<string, LaneWatch, LaneKeys>;
+  #waitingCount = 0;
+
+  constructor(redis: RedisConnection, ledger: Ledger) {
+    this.#redis = redis;
+    this.#ledger = ledger;
+    this.#watches = new LRUCache({
+      max: 100,
+      ttl: WATCH_TTL_MS,
+      fetchMethod: (_prefix, known, { context: lane }) => watchLane(redis, lane, known),
+    });
+  }
+
+  #hasWindowOf({ request }: BoardHandle, anchorMs: number, graceMs: number): boolean {
+    return (
+      anchorMs >=
+      windowAnchorMs(request.spec.tally.window, this.#ledger.calendar, this.#ledger.clock() - graceMs)
+    );
+  }
+
+  /** Reads from a board that is exact through its first `places`, and notes it in `basis`. */
+  async read(
+    spec: BoardSpec,
+    places: number,
+    excerpt: Excerpt,
+    basis: Basis,
+    demands: Demands = {},
+  ): Promise<Reading> {
+    const { exactAtSeq, patienceMs = PATIENCE_MS } = demands;
+    const handle = new BoardHandle(this.#redis, this.#ledger.shopId, requestFor(spec, places));
+    const giveUpAtMs = performance.now() + patienceMs;
+    for (let pollMs = 5; ; pollMs = Math.min(pollMs * 1.5, LONGEST_POLL_MS)) {
+      const reading = await handle.read(excerpt);
+      const outOfTime = performance.now() > giveUpAtMs;
+      if (reading && (reading.complete || reading.size >= places)) {
+        const isCurrent =
+          exactAtSeq === undefined
+            ? this.#hasWindowOf(handle, reading.anchorMs, MOVE_GRACE_MS)
+            : this.#hasWindowOf(handle, reading.anchorMs, 0) && reading.shownSeq >= exactAtSeq;
+        if (isCurrent || outOfTime || (!reading.alive && exactAtSeq === undefined)) {
+          basis.boards.push({ handle, reading: { revision: reading.revision, anchorMs: reading.anchorMs } });
+          basis.stale ||= !isCurrent || (!reading.alive && exactAtSeq === undefined);
+          return reading;
+        }
+      }
+      if (outOfTime)
+        throw new ApiError(
+          'UNAVAILABLE',
+          'this board is not ready; it is still being made, or no ranker is running',
+        );
+      if (this.#waitingCount >= MAX_WAITING_READS || (!reading && !(await handle.want()))) {
+        throw new ApiError('UNAVAILABLE', 'too many boards are being made at once; try again');
+      }
+      this.#waitingCount++;
+      await delay(pollMs);
+      this.#waitingCount--;
+    }
+  }
+
+  /** Whether reading these boards again would give the same. It costs Redis one look per lane, not per board. */
+  async stillHolds({ boards, stale }: Basis): Promise<boolean> {
+    if (stale) return false;
+    for (const { handle, reading } of boards) {
+      const { prefix } = handle.lane;
+      const watch = await this.#watches.fetch(prefix, { context: handle.lane });
+      if (!watch?.alive || watch.boardRevisions.get(handle.name) !== reading.revision) return false;
+      if (!this.#hasWindowOf(handle, reading.anchorMs, MOVE_GRACE_MS)) return false;
+    }
+    return true;
+  }
+}

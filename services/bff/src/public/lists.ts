@@ -1,0 +1,98 @@
+import {
+  bestItemsSchema,
+  JSON_HEADERS,
+  type ListQuery,
+  listQuerySchema,
+  parseJson,
+  readParameters,
+} from '@bestboard/api';
+import type { Choice, FlagFacets, Flags } from '@bestboard/flags';
+import { type Shopper, validate } from '@bestboard/ranking';
+import { LRUCache } from 'lru-cache';
+import type { Sources } from '../boards/lookup.ts';
+import { type PageQuery, readPageQuery, toListQuery } from '../query/board-query.ts';
+import { flagFacetsOf } from '../query/shopper.ts';
+import type { PageCache } from './page-cache.ts';
+
+interface Understood {
+  query: PageQuery;
+  key: string;
+  flagFacets: FlagFacets;
+}
+
+const VARY = 'x-user-id, x-session-id';
+const ANYONE = { ...JSON_HEADERS, vary: VARY, 'cache-control': 'public, max-age=1' };
+const ONE_SHOPPER = { ...JSON_HEADERS, vary: VARY, 'cache-control': 'private, no-cache' };
+
+/** Keeps a CDN from handing one shopper's variant to another. */
+export function cacheHeadersFor({ userId, sessionId }: Shopper): Record<string, string> {
+  return userId === undefined && sessionId === undefined ? ANYONE : ONE_SHOPPER;
+}
+
+const READERS = {
+  GET: (search: string): ListQuery => validate(listQuerySchema, readParameters(search)),
+  POST: (body: string): ListQuery =>
+    toListQuery(validate(bestItemsSchema, body.trim() ? parseJson(body, 'the body') : {})),
+};
+
+/** A date may be `today`, so a query that has one is read again this often. */
+const DATED_QUERY_TTL_MS = 500;
+const MAX_QUERY_CACHE_BYTES = 32 * 1024 * 1024;
+
+/** Answers the public facet query from its raw text: the query string of a GET, or the body of a POST. */
+export type ListService = (
+  method: 'GET' | 'POST',
+  text: string,
+  shopper: Shopper,
+) => Buffer | Promise<Buffer>;
+
+export function createListService(
+  { ledger, catalogue }: Sources,
+  pages: PageCache,
+  flags: Flags,
+  expose: (ranking: string, choice: Choice, shopper: Shopper) => void,
+): ListService {
+  const newCache = () =>
+    new LRUCache<string, Understood>({
+      maxSize: MAX_QUERY_CACHE_BYTES,
+      sizeCalculation: (_, text) => 1000 + 8 * text.length,
+    });
+  const understoodByText = { GET: newCache(), POST: newCache() };
+
+  const understand = async (method: 'GET' | 'POST', text: string): Promise<Understood> => {
+    const input = READERS[method](text);
+    const query = await readPageQuery(ledger, catalogue, input);
+    const key = JSON.stringify([
+      query.key,
+      query.dateWallMs,
+      query.offset,
+      query.size,
+      query.fill,
+      input.cursor,
+    ]);
+    const understood = { query, key, flagFacets: flagFacetsOf(query) };
+    understoodByText[method].set(
+      text,
+      understood,
+      input.date === undefined ? {} : { ttl: DATED_QUERY_TTL_MS },
+    );
+    return understood;
+  };
+
+  const serve = ({ query, key, flagFacets }: Understood, shopper: Shopper) => {
+    const choice = flags.choose(query.rankingName, shopper, flagFacets);
+    const exposed = (body: Buffer) => {
+      if (choice.experiment) expose(query.rankingName, choice, shopper);
+      return body;
+    };
+    const body = pages.get(key, query, choice);
+    return body instanceof Promise ? body.then(exposed) : exposed(body);
+  };
+
+  return (method, text, shopper) => {
+    const known = understoodByText[method].get(text);
+    return known
+      ? serve(known, shopper)
+      : understand(method, text).then((understood) => serve(understood, shopper));
+  };
+}

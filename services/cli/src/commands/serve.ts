@@ -1,0 +1,21 @@
+import { once } from 'node:events';
+import { Command, Option } from 'commander';
+import { collectDefaultMetrics } from 'prom-client';
+import { ROLES, type Role, startPlatform } from '../server/platform.ts';
+import { withShop } from '../shop/with-shop.ts';
+
+export const serveCommand = new Command('serve')
+  .description('run the platform, with no sample data')
+  .addOption(
+    new Option('--role <roles...>', 'run only these roles; any number of processes may run each').choices(
+      ROLES,
+    ),
+  )
+  .action(({ role: roles = [...ROLES] }: { role?: Role[] }) =>
+    withShop({ defaultLogLevel: 'info' }, async (shop, stop) => {
+      collectDefaultMetrics({ register: shop.context.metrics });
+      const { url } = await startPlatform(shop, roles);
+      console.log(`bestboard is running at ${url} (${roles.join(', ')}). "bestboard keys" prints its keys.`);
+      if (!stop.aborted) await once(stop, 'abort');
+    }),
+  );

@@ -1,0 +1,2 @@
+export { type Platform, type Role, startPlatform } from './server/platform.ts';
+export { openShop, type Shop } from './shop/shop.ts';

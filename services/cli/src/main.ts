@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { describeError, shippedFile } from '@bestboard/runtime';
+import { Command } from 'commander';
+import { importCommand } from './commands/import.ts';
+import { keysCommand } from './commands/keys.ts';
+import { serveCommand } from './commands/serve.ts';
+import { topCommand } from './commands/top.ts';
+import { rebuildCommand, verifyCommand } from './commands/verify.ts';
+import { InterruptedError } from './shop/with-shop.ts';
+
+const program = new Command('bestboard')
+  .description('Real-time product rankings for an online shop')
+  .version(JSON.parse(readFileSync(shippedFile('package.json'), 'utf8')).version)
+  .addCommand(serveCommand)
+  .addCommand(importCommand)
+  .addCommand(topCommand)
+  .addCommand(verifyCommand)
+  .addCommand(rebuildCommand)
+  .addCommand(keysCommand);
+
+// As in `bestboard top | head`: the reader has seen enough, and the private servers must still be stopped.
+process.stdout.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isBug = error instanceof TypeError;
+  console.error(`bestboard: ${isBug ? error.stack : describeError(error)}`);
+  process.exitCode = error instanceof InterruptedError ? 130 : 1;
+}

@@ -1,0 +1,74 @@
+import type { Status } from '@bestboard/api';
+import { allLanes, LaneView, type RedisConnection } from '@bestboard/boards';
+import { lagSeconds, readHead, recentEventRates } from '@bestboard/ledger';
+import { PIPELINES, type Pipeline } from '@bestboard/ranking';
+import { describeError } from '@bestboard/runtime';
+import { Gauge } from 'prom-client';
+import type { Shop } from '../shop/shop.ts';
+
+export type Dependency = Status['dependencies'][number];
+
+const RATE_STEP_SECONDS = 5;
+const RATE_STEPS = 60;
+
+async function probe(name: string, ask: () => Promise<unknown>): Promise<Dependency> {
+  return ask().then(
+    () => ({ name, state: 'up' }),
+    (error) => ({ name, state: 'down', detail: describeError(error) }),
+  );
+}
+
+/** How the platform is doing. It asks the stores, so every process gives the same picture of the pipelines. */
+export function createMonitor({ ledger, context }: Shop, redis: RedisConnection, others: () => Dependency[]) {
+  /** The age of the oldest log entry that some board of the pipeline lacks. */
+  const lagOf = async (pipeline: Pipeline): Promise<number | null> => {
+    try {
+      const lanes = allLanes(ledger.shopId).filter((lane) => lane.pipeline === pipeline);
+      const states = await Promise.all(lanes.map((lane) => new LaneView(redis, lane).state()));
+      const seqs = states.flatMap((state) => state?.shownSeq ?? []);
+      return seqs.length > 0 ? await lagSeconds(ledger.db, Math.min(...seqs)) : null;
+    } catch {
+      return null;
+    }
+  };
+  const dependencies = async () => [
+    ...(await Promise.all([
+      probe('PostgreSQL', () => readHead(ledger.db)),
+      probe('Redis', () => redis.use((client) => client.ping())),
+    ])),
+    ...others(),
+  ];
+
+  new Gauge({
+    name: 'bestboard_pipeline_lag_seconds',
+    help: 'Age of the oldest accepted event that boards do not show yet; absent if that cannot be told',
+    labelNames: ['pipeline'],
+    registers: [context.metrics],
+    async collect() {
+      const lags = await Promise.all(
+        PIPELINES.map(async (pipeline) => ({ pipeline, lag: await lagOf(pipeline) })),
+      );
+      this.reset();
+      for (const { pipeline, lag } of lags) if (lag !== null) this.set({ pipeline }, lag);
+    },
+  });
+  new Gauge({
+    name: 'bestboard_dependency_up',
+    help: '1 if this process can reach the dependency',
+    labelNames: ['dependency'],
+    registers: [context.metrics],
+    async collect() {
+      for (const { name, state } of await dependencies())
+        if (state !== 'unused') this.set({ dependency: name }, Number(state === 'up'));
+    },
+  });
+
+  return async (): Promise<Status> => {
+    const [states, pipelines, perSecond] = await Promise.all([
+      dependencies(),
+      Promise.all(PIPELINES.map(async (name) => ({ name, lagSeconds: await lagOf(name) }))),
+      recentEventRates(ledger.db, RATE_STEP_SECONDS, RATE_STEPS).catch(() => []),
+    ]);
+    return { dependencies: states, pipelines, eventRate: { stepSeconds: RATE_STEP_SECONDS, perSecond } };
+  };
+}

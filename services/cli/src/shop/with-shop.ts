@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { NoShopError } from '@bestboard/ledger';
+import { InputError } from '@bestboard/ranking';
+import { describeError } from '@bestboard/runtime';
+import { Option } from 'commander';
+import { readSettings } from './settings.ts';
+import { openShop, type Shop, type ShopOptions } from './shop.ts';
+
+export const demoOption = () => new Option('--demo', "use the demo's sample shop");
+
+const GRACE_MS = 1000;
+
+export class InterruptedError extends Error {
+  override name = 'InterruptedError';
+}
+
+/** Aborts on Ctrl-C or SIGTERM. Later signals are let pass, since npm forwards a Ctrl-C that has arrived already. */
+function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
+    process.on(name, () => controller.abort(new InterruptedError('interrupted')));
+  return controller.signal;
+}
+
+export interface CommandOptions extends Omit<ShopOptions, 'environment'> {
+  /** For commands that only look: where the demo is the only shop, they mean that one. */
+  orDemo?: boolean;
+}
+
+async function open({ orDemo, ...options }: CommandOptions): Promise<Shop> {
+  const environment = process.env;
+  try {
+    return await openShop({ environment, ...options });
+  } catch (error) {
+    const hasDemo = () => existsSync(join(readSettings(environment).BESTBOARD_DATA_DIR, 'demo'));
+    if (!(error instanceof NoShopError && orDemo && hasDemo())) throw error;
+    console.error("There is no shop of your own here yet, so this is the demo's.");
+    return openShop({ environment, ...options, demo: true });
+  }
+}
+
+/** Runs a command on the shop that the environment names, and closes it however the command ends. */
+export async function withShop(
+  options: CommandOptions,
+  run: (shop: Shop, stop: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const stop = stopSignal();
+  const shop = await open(options);
+  try {
+    stop.throwIfAborted();
+    // A command that does not watch the signal is cut short by closing its stores under it.
+    await new Promise<void>((resolve, reject) => {
+      run(shop, stop).then(resolve, reject);
+      stop.addEventListener('abort', () => setTimeout(reject, GRACE_MS, stop.reason).unref());
+    });
+  } finally {
+    await shop.close();
+  }
+}
+
+/** A connection for a one-off command, which should say at once if Redis is not there. */
+export async function reachRedis(shop: Shop) {
+  const redis = (await shop.redis())();
+  await redis
+    .use((client) => client.ping())
+    .catch((error) => {
+      throw new InputError(describeError(error));
+    });
+  return redis;
+}

@@ -1,0 +1,75 @@
+import { ApiError } from '@bestboard/api';
+import { type Ledger, type Outcome, recordEvents } from '@bestboard/ledger';
+import type { ShopEvent } from '@bestboard/ranking';
+
+interface Waiting {
+  events: readonly ShopEvent[];
+  resolve(outcomes: Outcome[]): void;
+  reject(error: unknown): void;
+}
+
+const MAX_EVENTS_PER_COMMIT = 20_000;
+/** The ledger takes one writer at a time. A second is made ready while the first holds the lock. */
+const COMMITS_AT_ONCE = 2;
+
+/** Puts whatever is waiting into one commit, so that a thousand one-event requests share one disk flush. */
+export class EventQueue {
+  readonly #ledger: Ledger;
+  readonly #waiting: Waiting[] = [];
+  #eventCount = 0;
+  #commitCount = 0;
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
+  }
+
+  /** Events that are not durable yet. */
+  get length(): number {
+    return this.#eventCount;
+  }
+
+  refuseIfFull(): void {
+    if (this.#eventCount >= this.#ledger.config.limits.queuedEvents) {
+      throw new ApiError(
+        'UNAVAILABLE',
+        'too many events are waiting for PostgreSQL; none of these was taken, so send them again',
+      );
+    }
+  }
+
+  /** Resolves once the events are durable. After a failure they may or may not be, and are safe to send again. */
+  async submit(events: readonly ShopEvent[]): Promise<Outcome[]> {
+    if (events.length === 0) return [];
+    this.refuseIfFull();
+    this.#eventCount += events.length;
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ events, resolve, reject });
+      if (this.#commitCount < COMMITS_AT_ONCE) void this.#commitWaiting();
+    });
+  }
+
+  async #commitWaiting(): Promise<void> {
+    this.#commitCount++;
+    while (this.#waiting.length > 0) {
+      let eventCount = 0;
+      const firstLeftOut = this.#waiting.findIndex(({ events }, index) => {
+        eventCount += events.length;
+        return index > 0 && eventCount > MAX_EVENTS_PER_COMMIT;
+      });
+      const batch = this.#waiting.splice(0, firstLeftOut < 0 ? this.#waiting.length : firstLeftOut);
+      const events = batch.flatMap((waiting) => waiting.events);
+      try {
+        const outcomes = await recordEvents(this.#ledger, events);
+        let from = 0;
+        for (const waiting of batch) {
+          waiting.resolve(outcomes.slice(from, from + waiting.events.length));
+          from += waiting.events.length;
+        }
+      } catch (error) {
+        for (const waiting of batch) waiting.reject(error);
+      }
+      this.#eventCount -= events.length;
+    }
+    this.#commitCount--;
+  }
+}

@@ -1,0 +1,99 @@
+import {
+  ApiError,
+  type EventReceipt,
+  failure,
+  readBytes,
+  readJson,
+  requireKey,
+  success,
+  type UpdateReceipt,
+} from '@bestboard/api';
+import { type Ledger, putProducts, putShoppers, recordRejects } from '@bestboard/ledger';
+import { InputError, orInputError, readProduct, readShopper } from '@bestboard/ranking';
+import { type Context, describeError } from '@bestboard/runtime';
+import { Hono, type HonoRequest, type MiddlewareHandler } from 'hono';
+import type { Intake } from '../intake.ts';
+import { MAX_BODY_BYTES, parseEventBody, withinEntryLimit } from './event-body.ts';
+
+/** The sender gets every reason in the reply, so the operator's list needs only a sample. */
+const REJECTS_LISTED_PER_REQUEST = 20;
+const MAX_BYTES_IN_PROGRESS = 20 * MAX_BODY_BYTES;
+const BYTES_PER_REQUEST = 20_000;
+
+/** 400 only when nothing at all was of use. */
+function replyWith(receipt: EventReceipt | UpdateReceipt, entryCount: number): Response {
+  const [first] = receipt.rejected;
+  if (!first || receipt.rejected.length < entryCount) return success(receipt);
+  return failure(
+    'BAD_REQUEST',
+    entryCount === 1 ? first.reason : `every entry was rejected; the first because ${first.reason}`,
+    receipt,
+  );
+}
+
+async function applyUpdates<Update>(
+  request: HonoRequest,
+  read: (raw: unknown) => Update,
+  store: (updates: Update[]) => Promise<(InputError | undefined)[]>,
+): Promise<Response> {
+  const body = await readJson(request, MAX_BODY_BYTES);
+  if (!Array.isArray(body)) throw new InputError('the body must be a JSON array');
+  const entries = withinEntryLimit(body).map((raw) => orInputError(() => read(raw)));
+  const refusals = (
+    await store(entries.filter((entry): entry is Update => !(entry instanceof InputError)))
+  ).values();
+  const rejected = entries.flatMap((entry, index) => {
+    const error = entry instanceof InputError ? entry : refusals.next().value;
+    return error ? [{ index, reason: error.message }] : [];
+  });
+  return replyWith({ accepted: entries.length - rejected.length, rejected }, entries.length);
+}
+
+/** Pushes back before a body is read, so that memory stays bounded however many clients send at once. */
+function limitWorkInProgress(intake: Intake): MiddlewareHandler {
+  let bytesInProgress = 0;
+  return async (c, next) => {
+    const bytes =
+      Math.min(Number(c.req.header('content-length') ?? MAX_BODY_BYTES / 10), MAX_BODY_BYTES) +
+      BYTES_PER_REQUEST;
+    intake.refuseIfFull();
+    if (bytesInProgress + bytes > MAX_BYTES_IN_PROGRESS) {
+      throw new ApiError(
+        'UNAVAILABLE',
+        'too many requests are in progress; none of this one was taken, so send it again',
+      );
+    }
+    bytesInProgress += bytes;
+    await next().finally(() => {
+      bytesInProgress -= bytes;
+    });
+  };
+}
+
+export function ingestRoutes(ledger: Ledger, intake: Intake, ingestKey: string, { log }: Context): Hono {
+  const guards = [requireKey('ingest', ingestKey), limitWorkInProgress(intake)] as const;
+
+  const takeEvents = async (source: string, raws: unknown[]) => {
+    const receipt = await intake.take(
+      source,
+      raws.map((raw) => ({ raw })),
+    );
+    const sample = receipt.rejected.slice(0, REJECTS_LISTED_PER_REQUEST);
+    await recordRejects(
+      ledger,
+      sample.map(({ index, reason }) => ({ source, place: `index ${index}`, reason })),
+    ).catch((error) => log.warn({ cause: describeError(error) }, 'could not list rejected events'));
+    return replyWith(receipt, raws.length);
+  };
+
+  return new Hono()
+    .post('/api/v1/events', ...guards, async (c) =>
+      takeEvents('http', parseEventBody(await readBytes(c.req, MAX_BODY_BYTES), 'the body')),
+    )
+    .put('/api/v1/products', ...guards, (c) =>
+      applyUpdates(c.req, readProduct, (updates) => putProducts(ledger, updates)),
+    )
+    .put('/api/v1/shoppers', ...guards, (c) =>
+      applyUpdates(c.req, readShopper, (updates) => putShoppers(ledger, updates).then(() => [])),
+    );
+}

@@ -1,0 +1,73 @@
+import type { EventReceipt } from '@bestboard/api';
+import type { Ledger } from '@bestboard/ledger';
+import {
+  type Arrival,
+  createEventReader,
+  InputError,
+  orInputError,
+  type ShopEvent,
+} from '@bestboard/ranking';
+import type { Context } from '@bestboard/runtime';
+import { Counter, Gauge } from 'prom-client';
+import { EventQueue } from './event-queue.ts';
+
+/** An event as it was parsed, or the `InputError` of one that could not be. */
+export interface Delivery extends Omit<Arrival, 'nowMs'> {
+  raw: unknown;
+}
+
+/** The one way in for live events, whatever brought them. */
+export interface Intake {
+  /** Resolves once the accepted events are durable. One bad event never blocks the others. */
+  take(source: string, deliveries: readonly Delivery[]): Promise<EventReceipt>;
+  refuseIfFull(): void;
+}
+
+export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intake {
+  const readEvent = createEventReader(ledger.config.events, ledger.calendar);
+  const queue = new EventQueue(ledger);
+  const counter = new Counter({
+    name: 'bestboard_events_total',
+    help: 'Events received, by source and by what became of them',
+    labelNames: ['source', 'outcome'],
+    registers: [metrics],
+  });
+  new Gauge({
+    name: 'bestboard_queued_events',
+    help: 'Events waiting for PostgreSQL',
+    registers: [metrics],
+    collect() {
+      this.set(queue.length);
+    },
+  });
+
+  return {
+    refuseIfFull: () => queue.refuseIfFull(),
+    async take(source, deliveries) {
+      const nowMs = clock();
+      const read = deliveries.map(({ raw, sentAtMs, typeName }) =>
+        raw instanceof InputError ? raw : orInputError(() => readEvent(raw, { nowMs, sentAtMs, typeName })),
+      );
+      const isEvent = (each: (typeof read)[number]): each is ShopEvent =>
+        each !== 'ignored' && !(each instanceof InputError);
+      const outcomes = (await queue.submit(read.filter(isEvent))).values();
+
+      const receipt: EventReceipt = { accepted: 0, duplicates: 0, ignored: 0, rejected: [] };
+      for (const [index, each] of read.entries()) {
+        const outcome = isEvent(each) ? outcomes.next().value : each;
+        if (outcome instanceof InputError) receipt.rejected.push({ index, reason: outcome.message });
+        else if (outcome) receipt[outcome === 'duplicate' ? 'duplicates' : outcome]++;
+      }
+      const { accepted, duplicates: duplicate, ignored, rejected } = receipt;
+      for (const [outcome, count] of Object.entries({
+        accepted,
+        duplicate,
+        ignored,
+        rejected: rejected.length,
+      })) {
+        counter.inc({ source, outcome }, count);
+      }
+      return receipt;
+    },
+  };
+}
