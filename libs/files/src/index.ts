@@ -1,5 +1,5 @@
-export { FILE_KINDS, type FileKind } from './columns/fields.ts';
-export { type BadRow, describePlace, type Place } from './formats/rows.ts';
+export type { FileKind } from './columns/fields.ts';
+export { describePlace } from './formats/rows.ts';
 export * from './read-files.ts';
 export { DATE_ORDERS } from './values/dates.ts';
 export { DECIMAL_MARKS } from './values/numbers.ts';

@@ -199,6 +199,11 @@ describe('orders', () => {
     ]);
   });
 
+  test('a return with no shopper leaves guests’ numbered orders alone', async () => {
+    await orders('2026-04-10,1,p,5,1,\n2026-04-10,,p,1,1,\n2026-04-11,C1,p,-3,1,');
+    expect(await signals()).toMatchObject({ 'p orders': 1, 'p units': 5 });
+  });
+
   test('a returned mark cancels its row, also when only a later export has it', async () => {
     const exported = (mark: string) =>
       `time,order_id,sku,qty,price,returned\n2026-04-10,1,p,2,1,${mark}\n2026-04-10,1,p,3,1,no\n2026-04-10,,q,1,1,${mark}\n`;

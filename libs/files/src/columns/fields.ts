@@ -99,7 +99,6 @@ const shoppers: Fields = {
   birthYear: field('number', ['yearOfBirth', '출생연도'], /birth.*year|^yob$|^born$/),
 };
 
-export const FILE_KINDS = ['events', 'products', 'shoppers'] as const;
-export type FileKind = (typeof FILE_KINDS)[number];
+export type FileKind = 'events' | 'products' | 'shoppers';
 
 export const FIELDS_BY_KIND: Record<FileKind, Fields> = { events, products, shoppers };

@@ -16,7 +16,7 @@ export async function previewEvents(
   const seen = await KeySet.load(db, 'event_ids', keys);
   const orders = events.filter((event) => event.type === 'order');
   const lookups = await loadLookups(db, orders, calendar);
-  const neverSaved = { trx: db, seq: 0, changes: new Changes(), changesCatalogue: false };
+  const neverSaved = { trx: db, seq: 0, changes: new Changes(), eventCount: 0, changesCatalogue: false };
   const book = await loadOrdersFor(neverSaved, orders, lookups);
   return events.map((event, index) => {
     const key = keys[index] as string;

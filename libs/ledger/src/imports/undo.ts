@@ -96,12 +96,14 @@ const STEPS: Step[] = [
 ];
 
 /** Takes back all that an import added, through the log and in short transactions, so live events go on. */
-export async function undoImport(ledger: Ledger, importId: number): Promise<void> {
+export async function undoImport(ledger: Ledger, importId: number, signal?: AbortSignal): Promise<void> {
   await startUndo(ledger, importId);
   for (const step of STEPS) {
     let undone: number;
-    do undone = await write(ledger, (current) => step(current, importId));
-    while (undone > 0);
+    do {
+      signal?.throwIfAborted();
+      undone = await write(ledger, (current) => step(current, importId));
+    } while (undone > 0);
   }
   await setImportState(ledger, importId, 'undone');
 }

@@ -1,0 +1,95 @@
+import { DATE_ORDERS, DECIMAL_MARKS, type FileKind } from '@bestboard/files';
+import { type EventImportOptions, importEvents, importProducts, importShoppers } from '@bestboard/ingest';
+import { InputError } from '@bestboard/ranking';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { withShop } from '../shop/with-shop.ts';
+import { printable } from '../terminal/table.ts';
+import { importListCommand, importUndoCommand } from './import-history.ts';
+import { ImportProgress } from './import-progress.ts';
+import { formatSummary } from './import-summary.ts';
+
+const IMPORTERS = { events: importEvents, products: importProducts, shoppers: importShoppers };
+
+interface ImportFlags extends EventImportOptions {
+  strict?: boolean;
+  json?: boolean;
+}
+
+function addMapping(text: string, earlier: [string, string][] = []): [string, string][] {
+  const at = text.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Write FIELD=COLUMN, such as productId=StockCode.');
+  return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
+}
+
+function notEmpty(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It cannot be empty.');
+  return text;
+}
+
+function runImport(
+  kind: FileKind,
+  paths: string[],
+  { strict, json, ...options }: ImportFlags,
+): Promise<void> {
+  return withShop({}, async ({ ledger }, signal) => {
+    const progress = new ImportProgress();
+    const startedMs = performance.now();
+    const summary = await IMPORTERS[kind](ledger, paths, {
+      ...options,
+      signal,
+      onProgress: (stage, done, total) => progress.show(stage, done, total),
+      onProblem: (problem) => progress.report(problem),
+    })
+      .catch((error) => {
+        if (!(error instanceof InputError)) throw error;
+        // File and column names are the user's text too.
+        throw new InputError(error.message.split('\n').map(printable).join('\n'));
+      })
+      .finally(() => progress.end());
+
+    const elapsedMs = performance.now() - startedMs;
+    console.log(json ? JSON.stringify(summary) : formatSummary(summary, ledger.calendar, elapsedMs));
+    if (strict && summary.rejected > 0) process.exitCode = 1;
+  });
+}
+
+function kindCommand(kind: FileKind, description: string, ...ownOptions: Option[]): Command {
+  const command = new Command(kind)
+    .description(description)
+    .argument('<files...>', 'CSV, TSV, JSON, NDJSON or .xlsx, gzipped or not')
+    .option(
+      '--map <field=column>',
+      'read a field from this column, or with none after "=" not at all; repeatable',
+      addMapping,
+    );
+  for (const option of ownOptions) command.addOption(option);
+  return command
+    .option('--encoding <name>', 'of files that are not UTF-8, such as cp949, windows-1252 or utf-16')
+    .option('--sheet <name>', "a workbook's sheet, if not the first")
+    .addOption(new Option('--decimal-mark <mark>', 'settles numbers such as 1,234').choices(DECIMAL_MARKS))
+    .option('--dry-run', 'read and check the files, and change nothing')
+    .option('--strict', 'exit 1 if a row is rejected; the others are still imported')
+    .option('--json', 'print the summary as JSON')
+    .action((paths: string[], flags: ImportFlags) => runImport(kind, paths, flags));
+}
+
+const categorySeparator = () =>
+  new Option('--category-separator <text>', 'between the steps of a category (default "/")').argParser(
+    notEmpty,
+  );
+
+export const importCommand = new Command('import')
+  .description('load events, products or shoppers from files, or undo an import')
+  .addCommand(
+    kindCommand(
+      'events',
+      'import views, carts, likes, orders and returns; nothing counts twice',
+      new Option('--type <type>', 'for files with no type column: view, cart, like, unlike, order or cancel'),
+      categorySeparator(),
+      new Option('--date-order <order>', 'settles dates such as 03/04/2026').choices(DATE_ORDERS),
+    ),
+  )
+  .addCommand(kindCommand('products', 'add or update products of the catalogue', categorySeparator()))
+  .addCommand(kindCommand('shoppers', "add or update shoppers' gender and year of birth"))
+  .addCommand(importListCommand)
+  .addCommand(importUndoCommand);
