@@ -44,6 +44,14 @@ export const experimentSummarySchema = z.object({
   variants: z.array(plannedVariantSchema),
 });
 
+export const experimentQuerySchema = z.strictObject({
+  id: z
+    .string()
+    .regex(/^\d{1,9}$/, 'must be the number of an experiment')
+    .transform(Number)
+    .optional(),
+});
+
 /** `data` of `GET /api/v1/admin/experiments`: newest first. */
 export const experimentListSchema = z.object({ list: z.array(experimentSummarySchema) });
 

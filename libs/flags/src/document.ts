@@ -77,11 +77,6 @@ export function parseJson<T>(text: string, schema: z.ZodType<T>, origin: string)
     return validate(schema, JSON.parse(text));
   } catch (error) {
     const fault = error instanceof SyntaxError ? 'is not valid JSON' : 'is not valid';
-    throw new InputError(`${origin} ${fault}: ${printable(describeError(error))}`);
+    throw new InputError(`${origin} ${fault}: ${describeError(error)}`);
   }
-}
-
-/** Text from a flag ends up in logs and terminals. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ');
 }

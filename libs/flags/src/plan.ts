@@ -8,7 +8,7 @@ import {
   type Split,
   type SplitVariant,
 } from './choice.ts';
-import { type Flag, printable, type Variant } from './document.ts';
+import type { Flag, Variant } from './document.ts';
 import {
   conditionsOf,
   dealt,
@@ -63,12 +63,12 @@ export function planFlag(ranking: RankingAlgorithms, flag: Flag | undefined, run
       problems.add(`Stickiness ${quote(rule.stickiness)} is ignored: a shopper keeps one variant.`);
     }
     const variants = dealt(rule.variants).map((variant) => ({
-      name: printable(variant.name),
+      name: variant.name,
       share: shareOf(variant, rule.variants),
       algorithm: (choices.get(variant) ?? fallback).algorithm,
       valid: choices.has(variant),
     }));
-    rules.push({ conditions: conditionsOf(rule.strategy).map(printable), variants });
+    rules.push({ conditions: conditionsOf(rule.strategy), variants });
     if (!flag.enabled || variants.length < 2) continue;
 
     const candidate = splitOf(rule, variants, fallback);
