@@ -10,6 +10,9 @@ const EPOCH = /^\d{9,16}(\.\d+)?$/;
 /** As seconds this is the year 5138 and as milliseconds 1973, so it tells the two apart. */
 const SMALLEST_EPOCH_MS = 1e11;
 
+/** Also 1973. A smaller number is a date such as 20260410 or a placeholder such as 0, and must not pass for 1970. */
+const SMALLEST_EPOCH_SECONDS = 1e8;
+
 /** Midnight of a date as a wall time, or undefined if there is no such date. */
 export function wallDateMs(year: number, month: number, day: number): number | undefined {
   const date = new Date(0);
@@ -48,7 +51,7 @@ function readIso(text: string, calendar: Calendar): number | undefined {
 /** Reads ISO 8601 (in the shop's zone if it has no offset), or epoch seconds or milliseconds. */
 export function readInstant(field: string, value: string | number, calendar: Calendar): number {
   const given = typeof value === 'string' && EPOCH.test(value) ? Number(value) : value;
-  if (typeof given === 'number' && given >= 0)
+  if (typeof given === 'number' && given >= SMALLEST_EPOCH_SECONDS)
     return Math.floor(given < SMALLEST_EPOCH_MS ? given * 1000 : given);
   const ms = typeof given === 'string' ? readIso(given.trim(), calendar) : undefined;
   if (ms !== undefined) return ms;

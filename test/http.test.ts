@@ -1,0 +1,154 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ADMIN_KEY, event, INGEST_KEY, startShop, views } from './support/shop.ts';
+
+let shop;
+beforeAll(async () => {
+  shop = await startShop({ keepOpen: true, config: { corsOrigins: ['https://shop.example'] } });
+  await shop.putProducts({ productId: 'a/{b} 가', name: '"</script>', categories: ['10/20'] });
+  await shop.send(views('a/{b} 가', 2, { gender: 'F', age: 34 }), views('other', 1));
+  await shop.scored();
+});
+afterAll(() => shop.stop());
+
+const postEvents = (body) => shop.call('POST', '/api/v1/events', { key: INGEST_KEY, body });
+const line = (fields = {}) => JSON.stringify(event('cart', 'c', fields));
+
+test('POST and GET are one query, and a public reply holds no score', async () => {
+  const body = {
+    facets: {
+      periodFacetInput: { type: 'HOURLY', date: 2026041015, order: 'DESC' },
+      rankingFacetInput: { type: 'POPULARITY' },
+      categoryFacetInputs: [{ largeId: 10, middleId: '20', smallId: null }],
+    },
+    userSegment: { gender: 'F', age: 'THIRTIES' },
+    pageRequest: { page: 1, size: 5 },
+  };
+  const { data } = await shop.call('POST', '/api/v1/best/items', { body });
+  expect(data).toEqual(
+    await shop.get('/rankings', {
+      period: 'HOURLY',
+      date: '2026041015',
+      category: '10/20',
+      gender: 'F',
+      age: 'THIRTIES',
+      size: 5,
+    }),
+  );
+  expect(data).toMatchObject({
+    list: [{ rank: 1, productId: 'a/{b} 가', product: { name: '"</script>' } }],
+    variant: 'count',
+    stale: false,
+  });
+  expect(JSON.stringify(data)).not.toMatch(/score|signal|weight/i);
+  expect(await shop.get(`/products/${encodeURIComponent('a/{b} 가')}`)).toMatchObject({ rank: 1 });
+});
+
+test.each([
+  ['/rankings?peroid=DAILY', 'unknown field "peroid"; the choices are ranking, period'],
+  ['/rankings?period=DAYLY', 'period: unknown value "DAYLY"; the choices are HOURLY, DAILY'],
+  ['/rankings?ranking=constructor', 'the choices are POPULARITY, SALES'],
+  ['/rankings?category=10/21', 'unknown category "10/21"; the choices are 10, 10/20'],
+  ['/rankings?size=1001', 'size: '],
+  ['/rankings?page=0', 'page: '],
+  ['/rankings?fill=yes', 'fill: '],
+  ['/rankings?algorithm=log', 'unknown field "algorithm"'],
+  ['/rankings?__proto__=1', 'unknown field'],
+  ['/rankings?date=2026-02-30', 'write it as 2026-04-10'],
+  ['/rankings?date=2027-01-01', 'is in the future'],
+  ['/rankings?period=HOURLY&date=today', 'write it as 2026-04-10T15'],
+  ['/admin/rankings?algorithm=units', 'the choices are count, log, linear'],
+])('%s is a 400 that names the cause', async (path, message) => {
+  expect(await shop.call('GET', `/api/v1${path}`, { key: ADMIN_KEY })).toMatchObject({
+    status: 400,
+    meta: { result: 'FAIL', errorCode: 'BAD_REQUEST', message: expect.stringContaining(message) },
+  });
+});
+
+test.each([
+  ['{"facets": ', 'the body is not valid JSON'],
+  [{ facets: { periodFacetInput: { typ: 'DAILY' } } }, 'facets.periodFacetInput: unknown field "typ"'],
+  [{ facets: { categoryFacetInputs: [{ middleId: 20 }] } }, 'needs largeId before middleId'],
+  [{ userSegment: { age: 'SIXTIES' } }, 'the choices are ALL, TEENS'],
+])('the body %j is a 400 that names the cause', async (body, message) => {
+  expect(await shop.call('POST', '/api/v1/best/items', { body })).toMatchObject({
+    status: 400,
+    meta: { message: expect.stringContaining(message) },
+  });
+});
+
+test('each key opens its own routes alone', async () => {
+  const statusOf = async (method, path, key) =>
+    (await shop.call(method, path, { key, body: method === 'GET' ? undefined : [] })).status;
+  for (const [method, path] of [
+    ['POST', '/api/v1/events'],
+    ['PUT', '/api/v1/products'],
+    ['PUT', '/api/v1/shoppers'],
+  ]) {
+    expect(
+      await Promise.all([undefined, ADMIN_KEY, INGEST_KEY].map((key) => statusOf(method, path, key))),
+    ).toEqual([401, 401, 200]);
+  }
+  for (const path of [
+    '/api/v1/admin/rankings',
+    '/api/v1/%61dmin/status',
+    '/api/v1/admin/experiments',
+    '/metrics',
+  ]) {
+    expect(await Promise.all([undefined, INGEST_KEY].map((key) => statusOf('GET', path, key)))).toEqual([
+      401, 401,
+    ]);
+  }
+  expect(
+    await Promise.all(
+      ['/healthz', '/readyz', '/api/v1/events', '/api/v1/nope'].map((path) => statusOf('GET', path)),
+    ),
+  ).toEqual([200, 200, 405, 404]);
+});
+
+test('a CDN can tell shoppers apart, and only listed origins may read', async () => {
+  const headersOf = async (headers) =>
+    Object.fromEntries((await shop.call('GET', '/api/v1/rankings', { headers })).headers);
+  const vary = expect.stringMatching(/^(?=.*x-user-id)(?=.*x-session-id)(?=.*origin)/i);
+  for (let asked = 0; asked < 2; asked++) {
+    expect(await headersOf({})).toMatchObject({ 'cache-control': 'public, max-age=1', vary });
+    expect(await headersOf({ 'x-session-id': 's' })).toMatchObject({
+      'cache-control': 'private, no-cache',
+      vary,
+    });
+    expect(await headersOf({ origin: 'https://shop.example' })).toMatchObject({
+      'access-control-allow-origin': 'https://shop.example',
+    });
+    expect(await headersOf({ origin: 'https://other.example' })).not.toHaveProperty(
+      'access-control-allow-origin',
+    );
+  }
+});
+
+test('a bad line or bad bytes spoil only their own event', async () => {
+  const body = Buffer.concat([
+    Buffer.from(`\uFEFF${line()}\r\n\r\n{"cardNo": "4111111111111111" oops\n`),
+    Buffer.from(`${line({ userId: '\xff' })}\n`, 'latin1'),
+    Buffer.from(line()),
+  ]);
+  const { status, data } = await postEvents(body);
+  expect([status, data.accepted, data.rejected.map((each) => each.index)]).toEqual([200, 2, [1, 2]]);
+  const { rejects } = await shop.admin('GET', '/rejects');
+  expect(rejects).toContainEqual(
+    expect.objectContaining({ source: 'http', reason: data.rejected[0].reason }),
+  );
+  expect(JSON.stringify([data, rejects])).not.toContain('4111');
+});
+
+test('a request with nothing of use is a 400, and one past a limit a 413', async () => {
+  expect(await postEvents({ type: 'view' })).toMatchObject({
+    status: 400,
+    data: { accepted: 0, rejected: [{ index: 0 }] },
+  });
+  expect(await postEvents('')).toMatchObject({ status: 400, meta: { message: 'the body is empty' } });
+  expect(await postEvents(Array(10_001).fill({}))).toMatchObject({ status: 413 });
+  expect(await postEvents('{}\n'.repeat(10_001))).toMatchObject({ status: 413 });
+  expect(await postEvents(' '.repeat(10 * 1024 * 1024 + 1))).toMatchObject({ status: 413 });
+  expect(await postEvents(Array.from({ length: 10_000 }, () => event('cart', 'c')))).toMatchObject({
+    data: { accepted: 10_000 },
+  });
+});
