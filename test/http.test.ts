@@ -1,13 +1,10 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { ADMIN_KEY, event, INGEST_KEY, startShop, views } from './support/shop.ts';
 
-let shop;
-beforeAll(async () => {
-  shop = await startShop({ keepOpen: true, config: { corsOrigins: ['https://shop.example'] } });
-  await shop.putProducts({ productId: 'a/{b} 가', name: '"</script>', categories: ['10/20'] });
-  await shop.send(views('a/{b} 가', 2, { gender: 'F', age: 34 }), views('other', 1));
-  await shop.scored();
-});
+const shop = await startShop({ keepOpen: true, config: { corsOrigins: ['https://shop.example'] } });
+await shop.putProducts({ productId: 'a/{b} 가', name: '"</script>', categories: ['10/20'] });
+await shop.send(views('a/{b} 가', 2, { gender: 'F', age: 34 }), views('other', 1));
+await shop.scored();
 afterAll(() => shop.stop());
 
 const postEvents = (body) => shop.call('POST', '/api/v1/events', { key: INGEST_KEY, body });

@@ -103,7 +103,7 @@ test('following next on a board that keeps turning over serves each product once
   await sell(ids, 1);
   await shop.scored({ ranking: 'SALES' });
   const served = [];
-  for (let cursor, turn = 1; cursor !== null; turn++) {
+  for (let cursor = '', turn = 1; cursor !== null; turn++) {
     const { list, pagination } = await (turn % 2 ? shop : replica).get('/rankings', {
       ranking: 'SALES',
       size: 100,

@@ -84,6 +84,8 @@ export class BoardHandle {
       maxWaiting,
       wantedChannel({ shopId: this.#shopId, pipeline }),
     ];
-    return (await this.#redis.run('want', [this.lane.wanted, this.lane.readAt], args)) === 1;
+    return (
+      (await this.#redis.run('want', [this.lane.wanted, this.lane.readAt, this.lane.boards], args)) === 1
+    );
   }
 }

@@ -24,6 +24,8 @@ export interface RankerParts {
   catalogue: CatalogueMirror;
   connectRedis(): RedisConnection;
   context: Context;
+  /** For a command that ends soon: it makes only the boards that are asked for. */
+  onDemandOnly?: boolean;
 }
 
 const FOLLOW_EVERY_MS = 100;
@@ -62,7 +64,9 @@ export class PipelineRunner {
     this.#redis = parts.connectRedis();
     this.#subscriber = parts.connectRedis();
     this.#lease = new Lease(ledger, pipeline);
-    this.#alwaysWarm = alwaysWarmBoards(pipeline, ledger.config, ledger.calendar);
+    this.#alwaysWarm = parts.onDemandOnly
+      ? new Map()
+      : alwaysWarmBoards(pipeline, ledger.config, ledger.calendar);
     this.#buckets = new LRUCache({ max: 1, memoMethod: (slotMs) => wantedBuckets(ledger.calendar, slotMs) });
     this.#assembly = new Assembly((error) => {
       if (!(error instanceof LaneClosedError))

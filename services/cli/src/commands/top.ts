@@ -80,7 +80,7 @@ export const topCommand = new Command('top')
         catalogue: await shop.catalogue(),
         reader: new BoardReader(await reachRedis(shop), ledger),
       };
-      await runRanker(shop);
+      await runRanker(shop, { onDemandOnly: true });
       const page = await createScoredBoards(sources, await shop.flags(), PATIENCE_MS).list(query, {});
       const ranking = query.ranking ?? Object.keys(ledger.config.rankings)[0] ?? '';
       console.log(json ? successJson(JSON.stringify(page)) : formatBoard(page, ranking, query));

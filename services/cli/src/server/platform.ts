@@ -23,11 +23,12 @@ export interface Platform {
 const REJECTS_LISTED = 200;
 
 /** Becomes the leading ranker if there is none, and otherwise stands by. It stops when the shop closes. */
-export async function runRanker(shop: Shop): Promise<void> {
+export async function runRanker(shop: Shop, { onDemandOnly = false } = {}): Promise<void> {
   const { ledger, context } = shop;
   const ranker = startRanker({
     ledger,
     context,
+    onDemandOnly,
     catalogue: await shop.catalogue(),
     connectRedis: await shop.redis(),
   });

@@ -74,7 +74,7 @@ export class Lane {
   /** Runs `work` alone on the lane. If it fails, Redis may differ from what is known here, so the lane closes. */
   exclusive<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#lock(async () => {
-      if (this.closed) throw new LaneClosedError('the lane was closed');
+      this.assertOpen();
       try {
         return await work();
       } catch (error) {
@@ -82,6 +82,10 @@ export class Lane {
         throw error;
       }
     });
+  }
+
+  assertOpen(): void {
+    if (this.closed) throw new LaneClosedError('the lane was closed');
   }
 
   close(): void {

@@ -1,8 +1,7 @@
 import { type BucketRecord, bucketName } from '@bestboard/boards';
 import { type Calendar, type Grain, groupBy, PIPELINE_SIGNALS, SLOT_MS, type Span } from '@bestboard/ranking';
 import type { Lane } from '../lane/lane.ts';
-import { fill } from './fill.ts';
-import { TooLargeError } from './load-sums.ts';
+import { fill, TooLargeError } from './fill.ts';
 import { MAX_UNION_ENTRIES } from './union.ts';
 
 /** Beyond this a lane's oldest buckets go: windows that reach them are too large for a union anyway. */

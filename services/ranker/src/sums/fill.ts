@@ -4,6 +4,10 @@ import type { Lane } from '../lane/lane.ts';
 import { loadSums, type SumsByKey } from './load-sums.ts';
 import { fillByUnion } from './union.ts';
 
+export class TooLargeError extends Error {
+  override name = 'TooLargeError';
+}
+
 /** Steps of a few thousand products each. Small columns share a step. */
 function* inSteps(sumsByKey: SumsByKey): Generator<Addition[]> {
   let step: Addition[] = [];
@@ -36,7 +40,7 @@ export async function fill(
   lane: Lane,
   sets: readonly SetRecord[],
   install: () => Promise<void>,
-  maxAmounts?: number,
+  maxAmounts = Number.POSITIVE_INFINITY,
 ): Promise<void> {
   const unfilled: SetRecord[] = [];
   const draftedAtSeq = await lane.exclusive(async () => {
@@ -48,11 +52,15 @@ export async function fill(
     return lane.seq;
   });
 
+  const endIfFutile = (amountCount: number) => {
+    lane.assertOpen();
+    if (amountCount > maxAmounts) throw new TooLargeError();
+  };
   let filled = false;
   try {
     const sums =
       unfilled.length > 0
-        ? await loadSums(lane.tools.ledger, lane.cells, unfilled, draftedAtSeq, maxAmounts)
+        ? await loadSums(lane.tools.ledger, lane.cells, unfilled, draftedAtSeq, endIfFutile)
         : new Map();
     for (const additions of inSteps(sums)) {
       await lane.exclusive(async () => {

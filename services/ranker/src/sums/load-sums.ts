@@ -5,17 +5,16 @@ import { addAmount, factorAt, forEachAmount, getOrAdd, signalsOf } from '@bestbo
 /** Product → score, by Redis key. */
 export type SumsByKey = Map<string, Map<string, number>>;
 
-export class TooLargeError extends Error {
-  override name = 'TooLargeError';
-}
-
-/** What PostgreSQL says these sets hold after log entry `atSeq`. Their terms must not overlap. */
+/**
+ * What PostgreSQL says these sets hold after log entry `atSeq`. Their terms must not overlap.
+ * `onProgress` may throw to end the loading.
+ */
 export async function loadSums(
   ledger: Ledger,
   cells: readonly number[],
   sets: readonly SetRecord[],
   atSeq: number,
-  maxAmounts = Number.POSITIVE_INFINITY,
+  onProgress?: (amountCount: number) => void,
 ): Promise<SumsByKey> {
   const columns = sets.flatMap((set) => set.columns);
   const sumsByKey: SumsByKey = new Map(columns.map((column) => [column.key, new Map()]));
@@ -28,7 +27,7 @@ export async function loadSums(
     { spans: sets.flatMap((set) => set.terms), signals, cells, atSeq },
     (slice, sign) => {
       amountCount += slice.amounts.length / 2;
-      if (amountCount > maxAmounts) throw new TooLargeError();
+      onProgress?.(amountCount);
       const set = getOrAdd(setAt, slice.startMs, () =>
         sets.find(({ terms }) => factorAt(terms, slice.startMs) !== 0),
       );
