@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { describeError, shippedFile } from '@bestboard/runtime';
 import { Command } from 'commander';
+import { experimentCommand } from './commands/experiment.ts';
+import { flagsCommand } from './commands/flags.ts';
 import { importCommand } from './commands/import.ts';
 import { keysCommand } from './commands/keys.ts';
 import { serveCommand } from './commands/serve.ts';
@@ -14,6 +16,8 @@ const program = new Command('bestboard')
   .addCommand(serveCommand)
   .addCommand(importCommand)
   .addCommand(topCommand)
+  .addCommand(flagsCommand)
+  .addCommand(experimentCommand)
   .addCommand(verifyCommand)
   .addCommand(rebuildCommand)
   .addCommand(keysCommand);

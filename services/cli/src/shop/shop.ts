@@ -4,7 +4,7 @@ import { RedisConnection } from '@bestboard/boards';
 import { type Flags, openFlags } from '@bestboard/flags';
 import { CatalogueMirror, type Ledger, openLedger } from '@bestboard/ledger';
 import { acquirePostgres, acquireRedis, type StackOptions } from '@bestboard/local-stack';
-import { InputError } from '@bestboard/ranking';
+import { type Config, InputError } from '@bestboard/ranking';
 import { type Clock, type Context, createLogger, describeError } from '@bestboard/runtime';
 import { Counter, Registry } from 'prom-client';
 import { loadConfig } from './config-file.ts';
@@ -51,6 +51,12 @@ export function folderOf({ BESTBOARD_DATA_DIR: dataDir }: Settings, demo: boolea
   const folder = demo ? join(dataDir, 'demo') : dataDir;
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
+}
+
+export function flagsOptionsOf(settings: Settings, { rankings }: Config, folder: string) {
+  const { UNLEASH_URL: url, UNLEASH_API_TOKEN: apiToken = '' } = settings;
+  const unleash = url === undefined ? undefined : { url, apiToken };
+  return { rankings, unleash, flagsFile: join(folder, 'flags.json'), backupDir: folder };
 }
 
 export async function openShop({
@@ -117,15 +123,7 @@ export async function openShop({
       };
     });
     const flags = once(async () => {
-      const { UNLEASH_URL: url, UNLEASH_API_TOKEN: apiToken = '' } = settings;
-      const unleash = url === undefined ? undefined : { url, apiToken };
-      const opened = await openFlags({
-        rankings: config.rankings,
-        unleash,
-        flagsFile: join(folder, 'flags.json'),
-        backupDir: folder,
-        context,
-      });
+      const opened = await openFlags({ ...flagsOptionsOf(settings, config, folder), context });
       stops.push(() => opened.close());
       return opened;
     });
