@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { describeError, shippedFile } from '@bestboard/runtime';
+import { describeError } from '@bestboard/runtime';
 import { Command } from 'commander';
+import { demoCommand } from './commands/demo.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { flagsCommand } from './commands/flags.ts';
 import { importCommand } from './commands/import.ts';
@@ -9,11 +9,13 @@ import { serveCommand } from './commands/serve.ts';
 import { topCommand } from './commands/top.ts';
 import { rebuildCommand, verifyCommand } from './commands/verify.ts';
 import { InterruptedError } from './shop/with-shop.ts';
+import { VERSION } from './version.ts';
 
 const program = new Command('bestboard')
   .description('Real-time product rankings for an online shop')
-  .version(JSON.parse(readFileSync(shippedFile('package.json'), 'utf8')).version)
+  .version(VERSION)
   .addCommand(serveCommand)
+  .addCommand(demoCommand)
   .addCommand(importCommand)
   .addCommand(topCommand)
   .addCommand(flagsCommand)

@@ -28,7 +28,11 @@ function optionsOf(command: Command) {
     console.error("There are no flags of your own here yet, so these are the demo's.");
     demo = true;
   }
-  return flagsOptionsOf(settings, loadConfig(settings.BESTBOARD_CONFIG), folderOf(settings, demo));
+  return flagsOptionsOf(
+    readSettings(process.env, demo),
+    loadConfig(settings.BESTBOARD_CONFIG),
+    folderOf(settings, demo),
+  );
 }
 
 function adminOptionsOf(command: Command): FlagAdminOptions {

@@ -31,6 +31,8 @@ const environmentSchema = z.object({
   BESTBOARD_TIME_ZONE: z.string().optional(),
   BESTBOARD_INGEST_KEY: key.optional(),
   BESTBOARD_ADMIN_KEY: key.optional(),
+  BESTBOARD_SEGMENT_SECRET: key.optional(),
+  BESTBOARD_SHOPIFY_SECRET: key.optional(),
   BESTBOARD_SCHEMA: z
     .string()
     .regex(/^[a-z_][a-z0-9_]{0,49}$/, 'must be up to 50 small letters, digits or _')
@@ -48,8 +50,9 @@ export function readVariables<Schema extends z.ZodType>(
   return validate(schema, Object.fromEntries(Object.entries(environment).filter(([, value]) => value)));
 }
 
-export function readSettings(environment: Environment): Settings {
-  const settings = readVariables(environmentSchema, environment);
+/** The demo is blind to the shop's own Unleash, so that it can neither change nor follow its flags. */
+export function readSettings(environment: Environment, demo = false): Settings {
+  const settings = readVariables(environmentSchema, { ...environment, ...(demo && { UNLEASH_URL: '' }) });
   if (settings.UNLEASH_URL && !settings.UNLEASH_API_TOKEN) {
     throw new InputError('UNLEASH_URL is set, so UNLEASH_API_TOKEN must be too');
   }

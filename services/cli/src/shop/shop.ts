@@ -65,7 +65,7 @@ export async function openShop({
   clock = Date.now,
   defaultLogLevel = 'warn',
 }: ShopOptions): Promise<Shop> {
-  const settings = readSettings(environment);
+  const settings = readSettings(environment, demo);
   const config = { ...loadConfig(settings.BESTBOARD_CONFIG), ...(demo && { currency: DEMO_CURRENCY }) };
   const context = {
     clock,

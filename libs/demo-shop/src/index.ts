@@ -1,0 +1,4 @@
+export { type DemoProduct, findProduct, PICTURES_PATH, PRODUCTS } from './catalogue.ts';
+export { drawPicture } from './pictures/picture.ts';
+export { trafficBetween } from './traffic.ts';
+export { inventVisitor, PRODUCTS_SEEN, respondToList } from './visit.ts';

@@ -1,0 +1,41 @@
+import type { ShopEvent } from '@bestboard/ranking';
+import { findProduct } from './catalogue.ts';
+import { eventsOfLook } from './look.ts';
+import { pickWeighted, seeded } from './random.ts';
+import { AUDIENCES, type Audience } from './shoppers.ts';
+
+/** A guest who comes for the BEST page. */
+export interface Visitor {
+  sessionId: string;
+  audience: Audience;
+}
+
+/** How far down the page a visitor scrolls. */
+export const PRODUCTS_SEEN = 8;
+
+const OPENED_SHARE_AT_TOP = 0.5;
+const ATTENTION_KEPT_PER_PLACE = 0.88;
+/** Whatever makes a product much viewed works on these visitors too. */
+const EYE_CATCHING_FACTOR = 1.8;
+
+export function inventVisitor(sessionId: string): Visitor {
+  const sizes = AUDIENCES.map(({ size }) => size);
+  return { sessionId, audience: pickWeighted(seeded(`visitor ${sessionId}`), AUDIENCES, sizes) };
+}
+
+/** What a visitor does with a list. They never learn which algorithm made it: only its products matter. */
+export function respondToList(
+  { sessionId, audience }: Visitor,
+  productIds: readonly string[],
+  atMs: number,
+): ShopEvent[] {
+  const random = seeded(`visit ${sessionId}`);
+  const guest = { sessionId };
+  return productIds.slice(0, PRODUCTS_SEEN).flatMap((productId, place) => {
+    const product = findProduct(productId);
+    const appeal = product?.behaviour === 'much-viewed' ? EYE_CATCHING_FACTOR : 1;
+    if (!product || random() >= OPENED_SHARE_AT_TOP * ATTENTION_KEPT_PER_PLACE ** place * appeal) return [];
+    const id = `${sessionId}-${place}`;
+    return eventsOfLook(random, { id, atMs, product, audience, viewer: guest, customer: guest });
+  });
+}
