@@ -192,6 +192,16 @@ describe('limits', () => {
     ]);
   });
 
+  test.each([
+    [2 ** 30, 'unpacks to more than 256 MiB'],
+    [10, 'workbook is damaged'],
+  ])('refuses a sheet that claims to unpack to %d bytes', async (claimedBytes, message) => {
+    const content = Buffer.from(WORKBOOK);
+    const lastEntry = content.lastIndexOf('PK\x01\x02');
+    content.writeUInt32LE(claimedBytes, lastEntry + 24);
+    await expect(read(content)).rejects.toThrow(message);
+  });
+
   test('stops unpacking a gzip bomb', async () => {
     const blankLine = gzipSync(`${' '.repeat(1_000_000)}\n`);
     const bomb = Buffer.concat([gzipSync(`${LINES[0]}\n`), ...Array(280).fill(blankLine)]);

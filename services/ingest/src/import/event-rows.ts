@@ -70,22 +70,27 @@ function stagedRows(
   origin: RowOrigin,
   items: Fields[],
 ): StagedRow<EventRow>[] {
-  const row = { origin, key, numbered, timeMs: event.occurredAtMs };
-  if (!('items' in event)) return [{ ...row, section: 'engagement', payload: { event } }];
-  if (event.items.length === 0) return [{ ...row, section: 'cancel', payload: { event } }];
+  const timeMs = event.occurredAtMs;
+  if (!('items' in event) || event.items.length === 0) {
+    const section = event.type === 'cancel' ? 'cancel' : 'engagement';
+    return [{ origin, section, key, numbered, timeMs, payload: { event } }];
+  }
+  const isOrder = event.type === 'order';
   const entriesByProduct = new Map<string, number>();
   return event.items.map((item, index) => {
     const entries = (entriesByProduct.get(item.productId) ?? 0) + 1;
     entriesByProduct.set(item.productId, entries);
-    const isOrder = event.type === 'order';
     const returned = isOrder && items[index]?.returned === true;
     return {
-      ...row,
+      origin,
+      section: event.type,
+      key,
+      part: `${entries} ${item.productId}`,
+      numbered,
       // Of an older and a newer export, the one that has the mark is right.
       preferred: returned,
-      section: event.type,
-      part: `${item.productId}\n${entries}`,
-      group: isOrder && event.orderId !== undefined ? `${event.orderId}\n${item.productId}` : undefined,
+      group: isOrder && event.orderId !== undefined ? `${event.orderId}\u0001${item.productId}` : undefined,
+      timeMs,
       payload: { event: { ...event, items: [item] }, returned },
     };
   });

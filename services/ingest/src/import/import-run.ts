@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import {
   describePlace,
   type FileKind,
@@ -125,7 +126,12 @@ export class ImportRun {
   /** A section's groups of rows, in batches that one transaction can take. */
   async *groups<Payload>(section: string, ordering: Ordering): AsyncGenerator<ReturnedRow<Payload>[][]> {
     const onExcess = (row: ReturnedRow<Payload>, reason: InputError) => this.tally(row.origin, reason);
-    for await (const groups of inGroups(this.staging.read<Payload>(section, ordering), onExcess)) {
+    // Reading one batch ahead keeps this process busy while PostgreSQL writes the one before.
+    const batches: AsyncIterable<ReturnedRow<Payload>[][]> = Readable.from(
+      inGroups(this.staging.read<Payload>(section, ordering), onExcess),
+      { highWaterMark: 1 },
+    );
+    for await (const groups of batches) {
       this.options.signal?.throwIfAborted();
       yield groups;
       this.#returnedRows += groups.reduce((count, rows) => count + rows.length, 0);
