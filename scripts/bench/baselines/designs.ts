@@ -1,0 +1,78 @@
+// The usual ways to build a BEST page. They check nothing and know no repeat views, unlikes, cancels or moving
+// windows, all of which favours them.
+import { inChunks, PERIODS } from '@bestboard/ranking';
+import type { Redis } from 'ioredis';
+import type { PoolClient } from 'pg';
+import { categoryOf, type Facets, productNumber, type TestEvent } from '../../load/workload.ts';
+import { ALGORITHMS, pointsOf } from '../plain-sum.ts';
+
+/** Much longer pipelines are slower, for the garbage that they keep alive. */
+const EVENTS_PER_PIPELINE = 25;
+
+export const SCHEMA = `
+  create table handled (event_id text primary key, handled_at timestamptz not null default now());
+  create table log (seq bigint generated always as identity primary key, events text not null);
+  create table products (product_id text primary key, name text, brand text, price integer, category text)`;
+
+export const boardKey = ({ period, gender, age, category }: Facets, algorithm: string) =>
+  `best:${algorithm}:${period}:${gender}:${age}:${category}`;
+
+async function dedupeOneByOne(db: PoolClient, events: TestEvent[]): Promise<TestEvent[]> {
+  const fresh = [];
+  for (const event of events) {
+    const { rowCount } = await db.query('select from handled where event_id = $1', [event.eventId]);
+    if (rowCount) continue;
+    await db.query('insert into handled (event_id) values ($1)', [event.eventId]);
+    fresh.push(event);
+  }
+  return fresh;
+}
+
+async function dedupeInBulk(db: PoolClient, events: TestEvent[]): Promise<TestEvent[]> {
+  const { rows } = await db.query(
+    'insert into handled (event_id) select unnest($1::text[]) on conflict do nothing returning event_id',
+    [events.map((event) => event.eventId)],
+  );
+  const fresh = new Set(rows.map((row) => row.event_id));
+  return events.filter((event) => fresh.delete(event.eventId));
+}
+
+const withAll = (value: string | undefined) => (value ? ['ALL', value] : ['ALL']);
+
+/** One `ZINCRBY` for each board that an event is on: 8 segments × 4 periods × 2 algorithms. */
+async function incrementBoards(redis: Redis, events: TestEvent[]): Promise<void> {
+  for (const chunk of inChunks(events, EVENTS_PER_PIPELINE)) {
+    const pipeline = redis.pipeline();
+    for (const event of chunk)
+      for (const algorithm of ALGORITHMS) {
+        const points = pointsOf(event, algorithm);
+        for (const category of withAll(categoryOf(productNumber(event.productId))))
+          for (const gender of withAll(event.gender))
+            for (const age of withAll(event.age))
+              for (const period of PERIODS)
+                pipeline.zincrby(
+                  boardKey({ period, gender, age, category }, algorithm),
+                  points,
+                  event.productId,
+                );
+      }
+    await pipeline.exec();
+  }
+}
+
+/** `record` runs in one transaction per request and gives the new events, which `rank` then takes. */
+export const DESIGNS = {
+  textbook: { record: dedupeOneByOne, rank: incrementBoards },
+  tuned: { record: dedupeInBulk, rank: incrementBoards },
+  floor: {
+    async record(db: PoolClient, events: TestEvent[]) {
+      const fresh = await dedupeInBulk(db, events);
+      const entries = fresh.map(({ type, productId, gender, age }) => [type, productId, gender, age]);
+      await db.query('insert into log (events) values ($1)', [JSON.stringify(entries)]);
+      return fresh;
+    },
+    rank: async () => {},
+  },
+};
+
+export type Design = keyof typeof DESIGNS;

@@ -1,0 +1,57 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { printTable, show } from '../load/report.ts';
+import { secondsOf } from '../load/timing.ts';
+
+const TICKS_PER_SECOND = 100;
+const USERS = ['node', 'postgres', 'redis', 'tools'] as const;
+
+export type Pids = Partial<Record<(typeof USERS)[number], number | undefined>>;
+type Usage = Partial<Record<(typeof USERS)[number], number>>;
+
+/** The wall and CPU seconds of each step so far. */
+export const steps: ({ step: string; seconds: number } & Usage)[] = [];
+
+function readProcess(pid: string) {
+  try {
+    const fields = (readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1) ?? '')
+      .split(' ')
+      .map(Number);
+    // Its own user and system time, then those of its children that have ended.
+    const ticks = fields.slice(11, 15).reduce((a, b) => a + b);
+    return [{ pid: Number(pid), parent: fields[1], seconds: ticks / TICKS_PER_SECOND }];
+  } catch {
+    return [];
+  }
+}
+
+/** Only Linux tells this of other processes. */
+function readUsage(pids: Pids): Usage {
+  if (!existsSync('/proc/self/stat')) return {};
+  const all = readdirSync('/proc').filter(Number).flatMap(readProcess);
+  const usageOf = (user: keyof Pids) =>
+    all
+      .filter(({ pid, parent }) => pid === pids[user] || (user === 'postgres' && parent === pids[user]))
+      .reduce((sum, { seconds }) => sum + seconds, 0);
+  return Object.fromEntries(USERS.map((user) => [user, usageOf(user)]));
+}
+
+/** Runs a step, notes who used the CPU meanwhile, and gives its seconds. */
+export async function timeStep(step: string, servers: Pids, work: () => Promise<unknown>): Promise<number> {
+  const pids = { ...servers, tools: process.pid };
+  const before = readUsage(pids);
+  const seconds = await secondsOf(work);
+  const used = Object.entries(readUsage(pids)).map(([user, after]) => [
+    user,
+    after - (before[user as keyof Usage] ?? 0),
+  ]);
+  steps.push({ step, seconds, ...Object.fromEntries(used) });
+  console.error(`${step}: ${show(seconds)} s`);
+  return seconds;
+}
+
+export function printSteps(): void {
+  printTable(
+    ['Seconds', 'Wall', 'node CPU', 'PostgreSQL CPU', 'Redis CPU', 'Tools and CLI CPU'],
+    steps.map((step) => [step.step, step.seconds, ...USERS.map((user) => step[user])]),
+  );
+}

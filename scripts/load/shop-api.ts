@@ -1,0 +1,77 @@
+import type { BoardPage, EventReceipt, RankingList, Status, UpdateReceipt } from '@bestboard/api';
+import { inChunks } from '@bestboard/ranking';
+import { until } from './timing.ts';
+import { pagePath } from './workload.ts';
+
+const TIMEOUT_MS = 120_000;
+const MAX_ENTRIES_PER_REQUEST = 10_000;
+
+export interface Keys {
+  ingest: string;
+  admin: string;
+}
+
+/** A server's HTTP API. Every failure is thrown. */
+export class ShopApi {
+  readonly url: string;
+  readonly keys: Keys;
+
+  constructor(url: string, keys: Keys) {
+    this.url = url;
+    this.keys = keys;
+  }
+
+  async call<Data>(path: string, request: RequestInit = {}): Promise<Data> {
+    const response = await fetch(this.url + path, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const text = await response.text();
+    if (!response.ok) throw new Error(`${path.split('?')[0]} gave ${response.status}: ${text.slice(0, 300)}`);
+    return JSON.parse(text).data;
+  }
+
+  #withKey<Data>(key: keyof Keys, method: string, path: string, body?: object): Promise<Data> {
+    return this.call(`/api/v1${path}`, {
+      method,
+      headers: { authorization: `Bearer ${this.keys[key]}` },
+      body: Buffer.isBuffer(body) ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
+    });
+  }
+
+  admin<Data>(path: string, body?: object): Promise<Data> {
+    return this.#withKey('admin', body ? 'POST' : 'GET', `/admin${path}`, body);
+  }
+
+  page(query: Record<string, string>, userId?: string): Promise<BoardPage> {
+    return this.call(pagePath(query), { headers: userId ? { 'x-user-id': userId } : {} });
+  }
+
+  /** Takes events, or their JSON as bytes, and tells how many they were. All must be new and good. */
+  async send(events: object): Promise<number> {
+    const receipt = await this.#withKey<EventReceipt>('ingest', 'POST', '/events', events);
+    if (receipt.duplicates > 0 || receipt.rejected.length > 0) {
+      throw new Error(`not every event was accepted: ${JSON.stringify(receipt).slice(0, 300)}`);
+    }
+    return receipt.accepted;
+  }
+
+  async putProducts(products: object[]): Promise<void> {
+    for (const chunk of inChunks(products, MAX_ENTRIES_PER_REQUEST)) {
+      const { rejected } = await this.#withKey<UpdateReceipt>('ingest', 'PUT', '/products', chunk);
+      if (rejected[0]) throw new Error(`a product was rejected: ${rejected[0].reason}`);
+    }
+  }
+
+  async popularity() {
+    const { rankings } = await this.admin<RankingList>('/algorithms');
+    const ranking = rankings.find(({ name }) => name === 'POPULARITY');
+    if (!ranking) throw new Error('the shop has no POPULARITY ranking');
+    return ranking;
+  }
+
+  /** Waits until the boards of every lane show all that has been accepted. */
+  caughtUp(): Promise<void> {
+    return until('the boards show every event', async () => {
+      const { pipelines } = await this.admin<Status>('/status');
+      return pipelines.every(({ lagSeconds }) => lagSeconds === 0);
+    });
+  }
+}
