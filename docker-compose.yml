@@ -17,6 +17,8 @@ x-settings: &settings
   BESTBOARD_TIME_ZONE: ${BESTBOARD_TIME_ZONE:?run npm run compose:env}
   BESTBOARD_INGEST_KEY: ${BESTBOARD_INGEST_KEY:?run npm run compose:env}
   BESTBOARD_ADMIN_KEY: ${BESTBOARD_ADMIN_KEY:?run npm run compose:env}
+  BESTBOARD_SEGMENT_SECRET: ${BESTBOARD_SEGMENT_SECRET:-}
+  BESTBOARD_SHOPIFY_SECRET: ${BESTBOARD_SHOPIFY_SECRET:-}
   DATABASE_URL: postgresql://bestboard:${POSTGRES_PASSWORD:?run npm run compose:env}@postgres/bestboard
   REDIS_URL: redis://:${REDIS_PASSWORD:?run npm run compose:env}@redis
   UNLEASH_URL: http://unleash:4242/api

@@ -11,7 +11,10 @@ import type { Context } from '@bestboard/runtime';
 import { Counter, Gauge } from 'prom-client';
 import { EventQueue } from './event-queue.ts';
 
-/** An event as it was parsed, or the `InputError` of one that could not be. */
+/** Stands for a message that is valid in its own format, but no event of ours. */
+export const IGNORED = Symbol('ignored');
+
+/** An event as it was parsed, the `InputError` of one that could not be, or `IGNORED`. */
 export interface Delivery extends Omit<Arrival, 'nowMs'> {
   raw: unknown;
 }
@@ -46,7 +49,9 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
     async take(source, deliveries) {
       const nowMs = clock();
       const read = deliveries.map(({ raw, sentAtMs, typeName }) =>
-        raw instanceof InputError ? raw : orInputError(() => readEvent(raw, { nowMs, sentAtMs, typeName })),
+        raw instanceof InputError
+          ? raw
+          : orInputError(() => (raw === IGNORED ? 'ignored' : readEvent(raw, { nowMs, sentAtMs, typeName }))),
       );
       const isEvent = (each: (typeof read)[number]): each is ShopEvent =>
         each !== 'ignored' && !(each instanceof InputError);

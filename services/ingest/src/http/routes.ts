@@ -1,35 +1,17 @@
-import {
-  ApiError,
-  type EventReceipt,
-  failure,
-  readBytes,
-  readJson,
-  requireKey,
-  success,
-  type UpdateReceipt,
-} from '@bestboard/api';
+import { ApiError, readBytes, readJson, requireKey } from '@bestboard/api';
 import { type Ledger, putProducts, putShoppers, recordRejects } from '@bestboard/ledger';
 import { InputError, orInputError, readProduct, readShopper } from '@bestboard/ranking';
 import { type Context, describeError } from '@bestboard/runtime';
 import { Hono, type HonoRequest, type MiddlewareHandler } from 'hono';
+import { type WebhookSecrets, webhookRoutes } from '../adapters/routes.ts';
 import type { Intake } from '../intake.ts';
 import { MAX_BODY_BYTES, parseEventBody, withinEntryLimit } from './event-body.ts';
+import { replyWith } from './reply.ts';
 
 /** The sender gets every reason in the reply, so the operator's list needs only a sample. */
 const REJECTS_LISTED_PER_REQUEST = 20;
 const MAX_BYTES_IN_PROGRESS = 20 * MAX_BODY_BYTES;
 const BYTES_PER_REQUEST = 20_000;
-
-/** 400 only when nothing at all was of use. */
-function replyWith(receipt: EventReceipt | UpdateReceipt, entryCount: number): Response {
-  const [first] = receipt.rejected;
-  if (!first || receipt.rejected.length < entryCount) return success(receipt);
-  return failure(
-    'BAD_REQUEST',
-    entryCount === 1 ? first.reason : `every entry was rejected; the first because ${first.reason}`,
-    receipt,
-  );
-}
 
 async function applyUpdates<Update>(
   request: HonoRequest,
@@ -70,8 +52,14 @@ function limitWorkInProgress(intake: Intake): MiddlewareHandler {
   };
 }
 
-export function ingestRoutes(ledger: Ledger, intake: Intake, ingestKey: string, { log }: Context): Hono {
-  const guards = [requireKey('ingest', ingestKey), limitWorkInProgress(intake)] as const;
+export function ingestRoutes(
+  ledger: Ledger,
+  intake: Intake,
+  keys: WebhookSecrets & { ingest: string },
+  { log }: Context,
+): Hono {
+  const ingestOnly = requireKey('ingest', keys.ingest);
+  const guards = [ingestOnly, limitWorkInProgress(intake)] as const;
 
   const takeEvents = async (source: string, raws: unknown[]) => {
     const receipt = await intake.take(
@@ -83,13 +71,23 @@ export function ingestRoutes(ledger: Ledger, intake: Intake, ingestKey: string, 
       ledger,
       sample.map(({ index, reason }) => ({ source, place: `index ${index}`, reason })),
     ).catch((error) => log.warn({ cause: describeError(error) }, 'could not list rejected events'));
-    return replyWith(receipt, raws.length);
+    return receipt;
   };
+  const webhooks = webhookRoutes({
+    secrets: keys,
+    spellings: ledger.config.events,
+    ingestOnly,
+    // A budget of their own: a signed body is read before its sender is known.
+    limitWork: limitWorkInProgress(intake),
+    take: takeEvents,
+  });
 
   return new Hono()
-    .post('/api/v1/events', ...guards, async (c) =>
-      takeEvents('http', parseEventBody(await readBytes(c.req, MAX_BODY_BYTES), 'the body')),
-    )
+    .post('/api/v1/events', ...guards, async (c) => {
+      const raws = parseEventBody(await readBytes(c.req, MAX_BODY_BYTES), 'the body');
+      return replyWith(await takeEvents('http', raws), raws.length);
+    })
+    .route('/api/v1/webhooks', webhooks)
     .put('/api/v1/products', ...guards, (c) =>
       applyUpdates(c.req, readProduct, (updates) => putProducts(ledger, updates)),
     )
