@@ -106,11 +106,11 @@ export async function startShop({
   let nowMs = new Date(now).getTime();
   const shop = await openShop({ environment, clock: now === null ? Date.now : () => nowMs });
   if (!keepOpen) onTestFinished(() => shop.close());
-  const { url } = await startPlatform(shop, roles);
+  const { url, routes } = await startPlatform(shop, roles);
   const setNow = (time) => {
     nowMs = new Date(time).getTime();
   };
-  return { ...apiAt(url), environment, shop, ledger: shop.ledger, setNow, stop: () => shop.close() };
+  return { ...apiAt(url), routes, environment, shop, ledger: shop.ledger, setNow, stop: () => shop.close() };
 }
 
 let eventCount = 0;

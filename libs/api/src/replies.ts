@@ -3,6 +3,7 @@ import { z } from 'zod';
 
 export const failureSchema = z.object({
   meta: z.object({ result: z.literal('FAIL'), errorCode: z.string(), message: z.string() }),
+  data: z.unknown().optional().describe('The receipt, when every entry of a request was rejected'),
 });
 
 const rejectedSchema = z.array(z.object({ index: z.int(), reason: z.string() }));

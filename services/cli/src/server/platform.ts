@@ -8,6 +8,8 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { type Keys, loadKeys } from '../shop/keys.ts';
 import type { Shop } from '../shop/shop.ts';
+import { apiReference } from './api-reference.ts';
+import { consoleFiles } from './console-files.ts';
 import { handleErrors } from './errors.ts';
 import { listen } from './listen.ts';
 import { createMonitor, type Dependency } from './status.ts';
@@ -18,6 +20,7 @@ export type Role = (typeof ROLES)[number];
 export interface Platform {
   url: string;
   keys: Keys;
+  routes: readonly { method: string; path: string }[];
 }
 
 const REJECTS_LISTED = 200;
@@ -60,7 +63,11 @@ export async function startPlatform(
   if (roles.includes('ranker')) await runRanker(shop);
   if (roles.includes('ingest')) {
     const intake = createIntake(ledger, context);
-    app.route('/', ingestRoutes(ledger, intake, keys.ingest, context));
+    const secrets = {
+      segment: settings.BESTBOARD_SEGMENT_SECRET,
+      shopify: settings.BESTBOARD_SHOPIFY_SECRET,
+    };
+    app.route('/', ingestRoutes(ledger, intake, { ingest: keys.ingest, ...secrets }, context));
   }
   if (roles.includes('bff')) {
     const flags = await shop.flags();
@@ -68,12 +75,14 @@ export async function startPlatform(
     shop.onClose(() => bff.stop());
     dependencies.push(() => unleashState(shop, flags));
     checkReady = bff.checkReady;
+    app.route('/', consoleFiles());
     app.route('/', bff.publicRoutes).route('/api/v1/admin', bff.adminRoutes);
   }
   if (extraRoutes) app.route('/', extraRoutes);
 
   const readStatus = createMonitor(shop, redis, () => dependencies.map((describe) => describe()));
   app
+    .route('/', apiReference())
     .get('/healthz', () => success({ roles }))
     .get('/readyz', () => checkReady().then(() => success({ roles })))
     .get('/metrics', adminOnly, async (c) =>
@@ -92,5 +101,5 @@ export async function startPlatform(
 
   const listener = await listen(getRequestListener(app.fetch), settings.HOST, settings.PORT, context.metrics);
   shop.onClose(() => listener.drain());
-  return { url: listener.url, keys };
+  return { url: listener.url, keys, routes: app.routes };
 }

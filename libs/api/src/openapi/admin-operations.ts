@@ -1,0 +1,132 @@
+import { z } from 'zod';
+import * as replies from '../admin-replies.ts';
+import * as experiments from '../experiments.ts';
+import * as queries from '../queries.ts';
+import type { OperationGroup } from './operation.ts';
+import { shopperHeaders } from './shop-operations.ts';
+
+export const administering: OperationGroup = {
+  name: 'Admin',
+  description: 'Scores, merchandising and experiments. The console is built on these.',
+  security: ['adminKey'],
+  operations: [
+    {
+      id: 'listScoredRanking',
+      route: 'GET /api/v1/admin/rankings',
+      summary: 'A page of a board, with scores and signals',
+      query: queries.adminListQuerySchema,
+      headers: shopperHeaders,
+      reply: replies.adminBoardPageSchema,
+    },
+    {
+      id: 'listAlgorithms',
+      route: 'GET /api/v1/admin/algorithms',
+      summary: 'Each ranking type, with its algorithms and flag',
+      reply: replies.rankingListSchema,
+    },
+    {
+      id: 'searchProducts',
+      route: 'GET /api/v1/admin/products',
+      summary: 'Search the catalogue',
+      query: queries.productSearchSchema,
+      reply: z.object({ products: z.array(replies.adminProductSchema).describe('Up to 50') }),
+    },
+    {
+      id: 'setProductState',
+      route: 'PATCH /api/v1/admin/products/{id}',
+      summary: 'Hide a product, or mark it sold out',
+      body: queries.productStateSchema,
+      example: { soldOut: false },
+      reply: replies.adminProductSchema,
+    },
+    {
+      id: 'explainRank',
+      route: 'GET /api/v1/admin/products/{id}/explain',
+      summary: 'Why a product has its place',
+      query: queries.explainQuerySchema,
+      headers: shopperHeaders,
+      reply: replies.explanationSchema,
+    },
+    {
+      id: 'listPins',
+      route: 'GET /api/v1/admin/pins',
+      summary: 'Pins, and their history',
+      reply: replies.pinListSchema,
+    },
+    {
+      id: 'createPin',
+      route: 'POST /api/v1/admin/pins',
+      summary: 'Pin a product to a place',
+      body: queries.pinRequestSchema,
+      example: { productId: 'p7', place: 1, ranking: 'POPULARITY', endsAt: '2099-01-01' },
+      reply: replies.storedPinSchema,
+    },
+    {
+      id: 'removePin',
+      route: 'DELETE /api/v1/admin/pins/{id}',
+      summary: 'Remove a pin',
+      reply: replies.storedPinSchema,
+      errors: ['NOT_FOUND'],
+    },
+    {
+      id: 'listExperiments',
+      route: 'GET /api/v1/admin/experiments',
+      summary: 'Experiments, newest first',
+      reply: experiments.experimentListSchema,
+    },
+    {
+      id: 'getExperiment',
+      route: 'GET /api/v1/admin/experiments/{ranking}',
+      summary: "The result of a ranking's experiment",
+      description: 'Its latest experiment, or the one that id names.',
+      query: experiments.experimentQuerySchema,
+      reply: experiments.experimentReportSchema,
+      errors: ['NOT_FOUND'],
+    },
+    {
+      id: 'eraseShopper',
+      route: 'DELETE /api/v1/admin/shoppers/{id}',
+      summary: 'Erase everything that identifies a shopper',
+      description: 'Totals stay.',
+      reply: z.object({ erased: z.literal(true) }),
+    },
+    {
+      id: 'getStatus',
+      route: 'GET /api/v1/admin/status',
+      summary: 'Dependencies, pipeline lag and the event rate',
+      reply: replies.statusSchema,
+    },
+    {
+      id: 'listRejects',
+      route: 'GET /api/v1/admin/rejects',
+      summary: 'The latest rejected events, with their reasons',
+      reply: replies.rejectListSchema,
+    },
+  ],
+};
+
+const rolesSchema = z.object({ roles: z.array(z.string()).describe('What this process runs') });
+
+export const operating: OperationGroup = {
+  name: 'Operating',
+  description: 'Every process answers these, whatever its roles.',
+  security: [],
+  operations: [
+    { id: 'getHealth', route: 'GET /healthz', summary: 'The process is alive', reply: rolesSchema },
+    { id: 'getReadiness', route: 'GET /readyz', summary: 'Boards can be served', reply: rolesSchema },
+    {
+      id: 'getMetrics',
+      route: 'GET /metrics',
+      summary: 'Prometheus metrics',
+      security: ['adminKey'],
+      reply: 'text/plain',
+    },
+    {
+      id: 'getOpenApi',
+      route: 'GET /openapi.json',
+      summary: 'This API, as OpenAPI 3.1',
+      reply: 'application/json',
+    },
+    { id: 'getReference', route: 'GET /docs', summary: 'This API, as a page', reply: 'text/html' },
+  ],
+};
