@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { startModelRun } from './support/model-run.ts';
+import { runCli } from './support/shop.ts';
+
+const MINUTE_MS = 60_000;
+const DAY = 24 * 60;
+
+/** Moments at which clocks change, each on a Sunday within days of a month's end. */
+const CLOCK_CHANGES = [
+  ['Europe/Berlin', '2026-03-29T01:00Z'],
+  ['Australia/Adelaide', '2026-04-04T16:30Z'],
+  ['America/New_York', '2026-11-01T06:00Z'],
+  ['America/St_Johns', '2026-03-08T05:30Z'],
+  ['America/Santiago', '2026-09-06T04:00Z'],
+  ['America/Havana', '2026-11-01T05:00Z'],
+  ['Australia/Lord_Howe', '2026-04-04T15:00Z'],
+  ['Australia/Lord_Howe', '2026-10-03T15:30Z'],
+];
+/** Minutes from the change at which rounds are played. */
+const ROUNDS = [-5 * DAY, -DAY, -190, -62, -4, 0, 4, 31, 66, 20 * 60, DAY - 50, DAY + 10, 3 * DAY, 9 * DAY];
+const BEYOND_EVERY_WINDOW = 45 * DAY;
+
+// MODEL_SEEDS=1-40 npx vitest run test/model.test.ts
+const [first = 0, last = first] = (process.env.MODEL_SEEDS ?? '0-1').split('-').map(Number);
+const runs = Array.from({ length: last - first + 1 }, (_, index) => [
+  first + index,
+  ...CLOCK_CHANGES[(first + index) % CLOCK_CHANGES.length],
+]);
+
+test.each(runs)('boards equal the model: seed %i, %s around %s', async (seed, timeZone, change) => {
+  const timeOf = (minutes) => Date.parse(change) + minutes * MINUTE_MS;
+  const run = await startModelRun(seed, timeZone, timeOf(ROUNDS[0]));
+
+  for (const [round, minutes] of [...ROUNDS, BEYOND_EVERY_WINDOW].entries()) {
+    if (minutes === BEYOND_EVERY_WINDOW) run.traffic.forget();
+    run.setNow(timeOf(minutes) + run.dice.pick([0, run.dice.below(3 * MINUTE_MS)]));
+    // Windows must also move when no event comes.
+    if (run.dice.chance(0.25)) await run.check({ isPublicToo: false });
+    await run.play(round === 0 ? 6000 : run.dice.pick([150, 600, 2500]));
+    await run.check({ isPublicToo: round % 4 === 2 });
+  }
+
+  expect(await runCli(run.shop.environment, 'verify')).toMatchObject({ code: 0 });
+});

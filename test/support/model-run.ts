@@ -1,0 +1,196 @@
+import {
+  CATEGORIES,
+  Dice,
+  firstDifference,
+  firstProducts,
+  listingChange,
+  MODEL_RANKINGS,
+  priceFrom,
+  productIdOf,
+  profileOf,
+  randomQuery,
+  ShopModel,
+  Traffic,
+  variantIdsOf,
+} from '@bestboard/testkit';
+import { expect } from 'vitest';
+import { startShop } from './shop.ts';
+
+const PRODUCTS = 1300;
+const SHOPPERS = 40;
+const WRITERS = 4;
+const WARM_BOARDS = 14;
+const COLD_BOARDS = 4;
+const FILLED_PLACES = 100;
+
+/** A real shop and the model, which are told the same things. */
+export async function startModelRun(seed, timeZone, startMs) {
+  const dice = new Dice(seed);
+  const model = new ShopModel(timeZone, MODEL_RANKINGS);
+  const traffic = new Traffic(dice, { products: PRODUCTS, shoppers: SHOPPERS, knowsClock: true });
+  const shop = await startShop({ now: startMs, timeZone, config: { rankings: MODEL_RANKINGS } });
+  let nowMs = startMs;
+  const newQuery = () => ({ ...randomQuery(dice, model.clock, nowMs), fill: dice.chance(0.15) });
+  const warm = Array.from({ length: WARM_BOARDS }, newQuery);
+  const pinIds = new Map();
+  const someProduct = () => productIdOf(traffic.popularProduct());
+
+  async function putProducts(products) {
+    model.catalogue.put(products);
+    expect((await shop.putProducts(products)).rejected).toEqual([]);
+  }
+
+  async function send(events) {
+    const expected = events.flatMap((event, index) => (model.counting.record(event, nowMs) ? [] : [index]));
+    const { rejected } = await shop.send(events);
+    const found = rejected.map(({ index }) => index);
+    expect(found, JSON.stringify({ rejected, expected: expected.map((index) => events[index]) })).toEqual(
+      expected,
+    );
+  }
+
+  async function changePins() {
+    const [oldest] = model.pins;
+    if (model.pins.size >= 3) {
+      if (oldest.endsAt > nowMs) await shop.admin('DELETE', `/pins/${pinIds.get(oldest)}`);
+      model.pins.delete(oldest);
+    }
+    const productId = someProduct();
+    const place = 1 + dice.below(12);
+    const product = model.catalogue.get(productId);
+    if (!product || [...model.pins].some((pin) => pin.productId === productId || pin.place === place)) return;
+    const { ranking, period, gender } = dice.pick(warm);
+    const category = product.categories?.[0] ?? 'ALL';
+    const startsAt = nowMs + dice.pick([0, 0, 600_000]);
+    const endsAt = startsAt + dice.pick([0.5, 30, 300]) * 3_600_000;
+    const facets = dice.pick([{ ranking }, { period, gender }, { category }, { category: 'ALL', ranking }]);
+    const pin = { productId, place, startsAt, endsAt, ...facets };
+    pinIds.set(pin, (await shop.admin('POST', '/pins', pin)).id);
+    model.pins.add(pin);
+  }
+
+  async function checkAdminPage(view, query, size, page) {
+    const from = (page - 1) * size;
+    const all = view.list(query);
+    const { list, pagination } = await shop.scored({ ...query, size, page });
+    const place = `${new Date(nowMs).toISOString()} ${JSON.stringify({ ...query, size, page })}`;
+    expect(firstDifference(list, all.slice(from, from + size)), place).toBeUndefined();
+    expect(pagination.hasNext, place).toBe(all.length > from + size);
+    const signalsOf = view.signals(query);
+    for (const { productId, signals } of list.slice(0, 20))
+      expect(signals, `${place} ${productId}`).toEqual(signalsOf(productId));
+  }
+
+  /** Public replies may be a moment behind. */
+  async function checkPublic(view, { algorithm: _, ...query }) {
+    const place = `${new Date(nowMs).toISOString()} public ${JSON.stringify(query)}`;
+    const poll = (read) => expect.poll(read, { message: place, timeout: 15_000, interval: 100 });
+    const expected = view.list(query).slice(0, 30);
+    await poll(async () =>
+      firstDifference((await shop.get('/rankings', { ...query, size: 30 })).list, expected),
+    ).toBeUndefined();
+
+    const { fill: __, ...facets } = query;
+    const own = view.list(facets);
+    const rankOf = (productId) => own.find((entry) => entry.productId === productId)?.rank ?? null;
+    const last = own.slice(-1).map((entry) => entry.productId);
+    const productId = [
+      ...new Set([...last, ...Array.from({ length: 20 }, (_, index) => productIdOf(index * 61))]),
+    ];
+    await poll(async () => (await shop.get('/ranks', { ...facets, productId })).list).toEqual(
+      productId.map((id) => ({ productId: id, rank: rankOf(id) })),
+    );
+    for (const id of last)
+      await poll(async () => (await shop.get(`/products/${encodeURIComponent(id)}`, facets)).rank).toBe(
+        rankOf(id),
+      );
+  }
+
+  async function checkBestPlaces(view, { algorithm: _, category: __, fill: ___, ...facets }) {
+    const productId = view.list(facets)[4]?.productId;
+    if (productId === undefined) return;
+    const rankIn = (category) =>
+      view.list({ ...facets, category }).find((entry) => entry.productId === productId)?.rank;
+    const ranks = [['ALL', rankIn(undefined)], ...CATEGORIES.map((path) => [path, rankIn([path])])];
+    const served = async () => {
+      const { places } = await shop.get(`/products/${encodeURIComponent(productId)}/places`, facets);
+      return Object.fromEntries(places.map(({ category, rank }) => [category, rank]));
+    };
+    await expect
+      .poll(served, { timeout: 15_000 })
+      .toEqual(Object.fromEntries(ranks.filter(([, rank]) => rank <= 1000)));
+  }
+
+  await putProducts(firstProducts(dice, PRODUCTS));
+
+  return {
+    shop,
+    dice,
+    traffic,
+
+    setNow(timeMs) {
+      nowMs = timeMs;
+      shop.setNow(timeMs);
+    },
+
+    /** Events from several writers at once, while the catalogue changes and boards are read. */
+    async play(eventCount) {
+      const profiles = Array.from({ length: 3 }, (_, index) =>
+        profileOf(dice, `u${index * 10 + dice.below(10)}`, nowMs),
+      );
+      model.counting.putProfiles(profiles);
+      await shop.putShoppers(profiles);
+      await putProducts([{ productId: someProduct(), price: priceFrom(dice) }]);
+      const sized = Math.floor(traffic.popularProduct() / 10) * 10 + 6;
+      await putProducts([{ productId: productIdOf(sized), variantIds: variantIdsOf(sized) }]);
+      await changePins();
+
+      const events = traffic.round(eventCount, nowMs);
+      const batches = [];
+      while (events.length > 0)
+        batches.push(events.splice(0, 1 + dice.below(dice.pick([5, eventCount / 4]))));
+      const write = async () => {
+        for (let batch = batches.pop(); batch; batch = batches.pop()) await send(batch);
+      };
+      // Hiding a board's leaders forces its head to be cut again.
+      const leaders = dice.chance(0.25) ? model.viewAt(nowMs).list(dice.pick(warm)).slice(0, 300) : [];
+      const changes = [
+        ...leaders.map((entry) => entry.productId),
+        ...Array.from({ length: 12 }, someProduct),
+      ];
+      const listings = [...new Set(changes)].map((productId) => listingChange(dice, productId));
+      await Promise.all([
+        ...Array.from({ length: WRITERS }, write),
+        putProducts(listings),
+        shop.scored(dice.pick(warm)),
+        shop.scored(newQuery()),
+      ]);
+      for (const cancel of traffic.looseCancels(5, nowMs)) await send([cancel]);
+    },
+
+    async check({ isPublicToo }) {
+      const view = model.viewAt(nowMs);
+      warm[dice.below(WARM_BOARDS)] = newQuery();
+      const pages = [...warm, ...Array.from({ length: COLD_BOARDS }, newQuery)].map((query) => {
+        // Most reads are shallow, so that most boards keep only their heads.
+        const [size, page] = dice.chance(0.12)
+          ? dice.pick([
+              [1000, 1],
+              [170, 3],
+              [300, 4],
+            ])
+          : dice.pick([
+              [60, 1],
+              [25, 2],
+            ]);
+        return query.fill ? [query, FILLED_PLACES, 1] : [query, size, page];
+      });
+      await Promise.all(pages.map(([query, size, page]) => checkAdminPage(view, query, size, page)));
+      if (!isPublicToo) return;
+      await Promise.all([
+        ...warm.slice(0, 6).map((query) => checkPublic(view, query)),
+        checkBestPlaces(view, dice.pick(warm)),
+      ]);
+    },
+  };
+}
