@@ -13,7 +13,7 @@ import { ADMIN_KEY, event, INGEST_KEY, runCli, startShop, views } from './suppor
 
 const SHOPIFY_SECRET = 'shopify-secret';
 const readShipped = (path) => readFileSync(shippedFile(path), 'utf8');
-const isConsolePage = (path) => path === '/' || path.endsWith('*');
+const isConsolePage = (path) => /^\/($|console|assets\/)/.test(path);
 
 const shop = await startShop({
   now: null,

@@ -5,7 +5,7 @@ export const PAGE_STYLE = `
 }
 body { margin: 0; font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper); overflow-wrap: anywhere }
 a { color: var(--link) }
-code, pre { font: 0.9em/1.5 ui-monospace, monospace }
+code, pre { font-family: ui-monospace, monospace; font-size: 0.9em }
 pre { padding: 0.75rem 1rem; background: var(--tint); border-radius: 6px; overflow-x: auto }
 nav { padding: 0 1rem 1rem; border-bottom: 1px solid var(--line) }
 nav a { display: block; padding: 0.15rem 0; color: inherit; text-decoration: none; font-size: 0.92em }
