@@ -1,6 +1,6 @@
 import { ApiError } from '@bestboard/api';
-import { type Ledger, type Outcome, recordEvents } from '@bestboard/ledger';
-import type { ShopEvent } from '@bestboard/ranking';
+import { isRefusedData, type Ledger, type Outcome, recordEvents } from '@bestboard/ledger';
+import { InputError, type ShopEvent } from '@bestboard/ranking';
 
 interface Waiting {
   events: readonly ShopEvent[];
@@ -11,6 +11,20 @@ interface Waiting {
 const MAX_EVENTS_PER_COMMIT = 20_000;
 /** The ledger takes one writer at a time. A second is made ready while the first holds the lock. */
 const COMMITS_AT_ONCE = 2;
+
+/** If PostgreSQL refuses a value, halves the batch until the event at fault stands alone, and rejects that. */
+async function recordAroundRefusals(ledger: Ledger, events: readonly ShopEvent[]): Promise<Outcome[]> {
+  try {
+    return await recordEvents(ledger, events);
+  } catch (error) {
+    if (!isRefusedData(error)) throw error;
+    // Its message may quote the value.
+    if (events.length === 1) return [new InputError(`PostgreSQL refused the event with code ${error.code}`)];
+    const half = events.length >> 1;
+    const earlier = await recordAroundRefusals(ledger, events.slice(0, half));
+    return earlier.concat(await recordAroundRefusals(ledger, events.slice(half)));
+  }
+}
 
 /** Puts whatever is waiting into one commit, so that a thousand one-event requests share one disk flush. */
 export class EventQueue {
@@ -59,7 +73,7 @@ export class EventQueue {
       const batch = this.#waiting.splice(0, firstLeftOut < 0 ? this.#waiting.length : firstLeftOut);
       const events = batch.flatMap((waiting) => waiting.events);
       try {
-        const outcomes = await recordEvents(this.#ledger, events);
+        const outcomes = await recordAroundRefusals(this.#ledger, events);
         let from = 0;
         for (const waiting of batch) {
           waiting.resolve(outcomes.slice(from, from + waiting.events.length));

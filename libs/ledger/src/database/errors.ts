@@ -7,3 +7,11 @@ const PASSING_FAULT_CLASSES = ['08', '53', '57', '25', '40'];
 export function isRefusedStatement(error: unknown): boolean {
   return error instanceof pg.DatabaseError && !PASSING_FAULT_CLASSES.includes(error.code?.slice(0, 2) ?? '');
 }
+
+/** A bad value, a broken constraint, and a value past a limit. */
+const BAD_DATA_CLASSES = ['22', '23', '54'];
+
+/** Whether the values were at fault, unlike a missing table or privilege, which would refuse any values. */
+export function isRefusedData(error: unknown): error is Error & { code: string } {
+  return error instanceof pg.DatabaseError && BAD_DATA_CLASSES.includes(error.code?.slice(0, 2) ?? '');
+}
