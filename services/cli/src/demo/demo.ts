@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { PRODUCTS } from '@bestboard/demo-shop';
 import { putProducts, searchProducts } from '@bestboard/ledger';
 import { type Platform, ROLES, startPlatform } from '../server/platform.ts';
+import { readKafkaSettings } from '../shop/kafka-settings.ts';
 import type { Shop } from '../shop/shop.ts';
 import { startExperiment, startVisitors } from './experiment.ts';
 import type { FullStack } from './full-stack.ts';
+import { demoEnvironment, kafkaSender } from './kafka.ts';
 import { pictureRoutes } from './pictures.ts';
 import { httpSender } from './senders.ts';
 import { prepareTraffic } from './traffic.ts';
@@ -20,6 +22,8 @@ async function stockShelves({ ledger }: Shop): Promise<void> {
 
 /** Runs the sample shop on a shop that was opened with `demo`. Closing the shop stops it. */
 export async function startDemo(shop: Shop, stop: AbortSignal, full?: FullStack): Promise<Platform> {
+  const environment = demoEnvironment(shop, full?.brokers);
+  const kafka = readKafkaSettings(environment);
   const unleash = full?.unleash;
   Object.assign(shop.settings, { UNLEASH_URL: unleash?.url, UNLEASH_API_TOKEN: unleash?.apiToken });
   await stockShelves(shop);
@@ -29,8 +33,8 @@ export async function startDemo(shop: Shop, stop: AbortSignal, full?: FullStack)
     unleash: unleash && { url: unleash.url, adminToken: unleash.adminToken },
   });
   const startTraffic = await prepareTraffic(shop, stop);
-  const platform = await startPlatform(shop, ROLES, pictureRoutes());
-  const send = httpSender(platform);
+  const platform = await startPlatform({ ...shop, environment }, ROLES, pictureRoutes());
+  const send = kafka ? kafkaSender(shop, kafka) : httpSender(platform);
   startTraffic(send);
   await startVisitors(shop, platform.url, send);
   return platform;

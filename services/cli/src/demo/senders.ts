@@ -7,7 +7,7 @@ export type Send = (events: ShopEvent[]) => Promise<void>;
 const REQUEST_TIMEOUT_MS = 10_000;
 
 /** An event as a shop's servers would write it. */
-const asSent = ({ occurredAtMs, ...fields }: ShopEvent) => ({
+export const asSent = ({ occurredAtMs, ...fields }: ShopEvent) => ({
   ...fields,
   occurredAt: new Date(occurredAtMs).toISOString(),
 });

@@ -1,11 +1,12 @@
 import { type RejectList, requireKey, success } from '@bestboard/api';
 import { startBff } from '@bestboard/bff';
 import type { Flags } from '@bestboard/flags';
-import { createIntake, ingestRoutes } from '@bestboard/ingest';
+import { createIntake, type Intake, ingestRoutes, startKafkaIngest } from '@bestboard/ingest';
 import { listRejects, readHead } from '@bestboard/ledger';
 import { startRanker } from '@bestboard/ranker';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
+import { readKafkaSettings } from '../shop/kafka-settings.ts';
 import { type Keys, loadKeys } from '../shop/keys.ts';
 import type { Shop } from '../shop/shop.ts';
 import { apiReference } from './api-reference.ts';
@@ -38,6 +39,15 @@ export async function runRanker(shop: Shop, { onDemandOnly = false } = {}): Prom
   shop.onClose(() => ranker.stop());
 }
 
+/** Reads Kafka, if there are brokers, until the shop closes. Gives the way to ask how that is going. */
+function runKafkaIngest({ environment, ledger, context, onClose }: Shop, intake: Intake): () => Dependency {
+  const settings = readKafkaSettings(environment);
+  if (!settings) return () => ({ name: 'Kafka', state: 'unused' });
+  const kafka = startKafkaIngest({ settings, ledger, intake, context });
+  onClose(() => kafka.stop());
+  return () => ({ name: 'Kafka', ...kafka.status() });
+}
+
 function unleashState({ settings }: Shop, flags: Flags): Dependency {
   const { reachable, problem } = flags.status();
   const name = settings.UNLEASH_URL ? 'Unleash' : 'Flags file';
@@ -63,6 +73,7 @@ export async function startPlatform(
   if (roles.includes('ranker')) await runRanker(shop);
   if (roles.includes('ingest')) {
     const intake = createIntake(ledger, context);
+    dependencies.push(runKafkaIngest(shop, intake));
     const secrets = {
       segment: settings.BESTBOARD_SEGMENT_SECRET,
       shopify: settings.BESTBOARD_SHOPIFY_SECRET,

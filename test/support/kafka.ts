@@ -1,0 +1,71 @@
+import { randomBytes } from 'node:crypto';
+import { Kafka, logLevel, Partitioners } from 'kafkajs';
+import { expect, onTestFinished } from 'vitest';
+import { ADMIN_KEY } from './shop.ts';
+
+export const eventually = (read) => expect.poll(read, { timeout: 45_000, interval: 100 });
+
+export const asMessages = (events, fields = {}) =>
+  events.map((event) => ({ value: JSON.stringify(event), ...fields }));
+
+/** A metric's value at the server, summed over the series whose labels hold `labels`. Undefined if there is none. */
+export async function metric({ url }, name, labels = '') {
+  const reply = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_KEY}` } });
+  const lines = (await reply.text())
+    .split('\n')
+    .filter((line) => line.split(/[{ ]/)[0] === name && line.includes(labels));
+  return lines.length === 0
+    ? undefined
+    : lines.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
+}
+
+export const kafkaState = async (shop) =>
+  (await shop.admin('GET', '/status')).dependencies.find(({ name }) => name === 'Kafka');
+
+/** Two topics and a group for this test alone, and clients that are closed when it ends. */
+export async function openTopics(brokers, { create = true } = {}) {
+  const group = randomBytes(4).toString('hex');
+  const [catalogue, orders] = [`catalog-${group}`, `orders-${group}`];
+  const kafka = new Kafka({
+    brokers,
+    logLevel: logLevel.NOTHING,
+    retry: { retries: 30, initialRetryTime: 50, maxRetryTime: 500 },
+  });
+  const connected = async (client) => {
+    await client.connect();
+    onTestFinished(() => client.disconnect());
+    return client;
+  };
+  const admin = await connected(kafka.admin());
+  const createTopic = (topic) =>
+    admin.createTopics({ topics: [{ topic, numPartitions: 3 }], waitForLeaders: false });
+  if (create) await Promise.all([catalogue, orders].map(createTopic));
+  const newProducer = (options = {}) =>
+    connected(kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner, ...options }));
+  const producer = await newProducer();
+  return {
+    catalogue,
+    orders,
+    group,
+    admin,
+    createTopic,
+    newProducer,
+    environment: {
+      KAFKA_BROKERS: brokers.join(),
+      KAFKA_TOPICS: `${catalogue},${orders}`,
+      KAFKA_GROUP_ID: group,
+    },
+    produce: (topic, messages, options = {}) => producer.send({ topic, messages, ...options }),
+    /** The sum of the group's committed offsets. */
+    async committed(topic) {
+      const [{ partitions }] = await admin.fetchOffsets({ groupId: group, topics: [topic] });
+      return partitions.reduce((sum, { offset }) => sum + Math.max(0, Number(offset)), 0);
+    },
+  };
+}
+
+/** Each product's views today. */
+export async function viewCounts(shop, query = {}) {
+  const { list } = await shop.scored(query);
+  return Object.fromEntries(list.map(({ productId, signals }) => [productId, signals.views]));
+}
