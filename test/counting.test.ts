@@ -169,3 +169,10 @@ test('a variant that is listed late brings its history along', async () => {
     'itself a variant of "coat"',
   );
 });
+
+test('a view counts again in the next clock hour, also when that hour starts half an hour later', async () => {
+  const shop = await startShop({ timeZone: 'Australia/Lord_Howe' });
+  const times = ['2026-04-05T01:45:00+10:30', '2026-04-05T02:15:00+10:30'];
+  const visits = times.map((occurredAt) => event('view', 'a', { userId: 'u', occurredAt }));
+  expect(await shop.send(visits)).toMatchObject({ accepted: 2 });
+});

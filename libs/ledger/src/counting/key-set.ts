@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { HOUR_MS, MINUTE_MS } from '@bestboard/ranking';
+import { MINUTE_MS, SLOT_MS } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
@@ -16,7 +16,8 @@ export const markShopperPart = (shopper: string) => digest(shopper, 14);
  * a few hot index pages however many are stored; shopper next lets erasure find a shopper's marks.
  */
 export function markKey(hourStartMs: number, shopperPart: string, productPart: string): string {
-  const hour = Math.floor(hourStartMs / HOUR_MS) & 0xffffff;
+  // Counted in slots: where clocks change by half an hour, two hours start less than an hour apart.
+  const hour = Math.floor(hourStartMs / SLOT_MS) & 0xffffff;
   return hour.toString(16).padStart(MARK_HOUR_DIGITS, '0') + shopperPart + productPart;
 }
 
