@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { allLanes, LaneView } from '@bestboard/boards';
 import { openShop } from '@bestboard/cli';
+import { foldLog } from '@bestboard/ledger';
 import { run } from '@bestboard/local-stack';
 import { windowAnchorMs } from '@bestboard/ranking';
 import { shippedFile } from '@bestboard/runtime';
@@ -11,7 +12,7 @@ import { defer } from '../load/cleanup.ts';
 import { ShopApi } from '../load/shop-api.ts';
 import { until } from '../load/timing.ts';
 import { describeProduct } from '../load/workload.ts';
-import { timeStep } from './cpu.ts';
+import { settle, timeStep } from './cpu.ts';
 import type { Plan } from './plan.ts';
 import { startStores } from './stores.ts';
 
@@ -66,8 +67,8 @@ export async function createBenchShop(plan: Plan) {
     );
     const api = new ShopApi(match[1] ?? '', KEYS);
     await until('the server is ready', () => api.call('/readyz').then(Boolean, () => false));
-    const step = (name: string, work: () => Promise<unknown>) =>
-      timeStep(name, { ...stores.pids, node: child.pid }, work);
+    const pids = { ...stores.pids, node: child.pid };
+    const step = (name: string, work: () => Promise<unknown>) => timeStep(name, pids, work);
 
     return {
       ...stores,
@@ -78,6 +79,11 @@ export async function createBenchShop(plan: Plan) {
       step,
       stop,
       warmBoards,
+      settle: () =>
+        step('settle', async () => {
+          await foldLog(ledger);
+          await settle(pids);
+        }),
       async setClock(ms: number) {
         offsetMs = ms - Date.now();
         child.send(offsetMs);
@@ -104,7 +110,8 @@ export async function createBenchShop(plan: Plan) {
       },
     };
   };
-  return { ledger, serve };
+  return { ...stores, ledger, serve };
 }
 
-export type BenchShop = Awaited<ReturnType<Awaited<ReturnType<typeof createBenchShop>>['serve']>>;
+export type StoppedShop = Awaited<ReturnType<typeof createBenchShop>>;
+export type BenchShop = Awaited<ReturnType<StoppedShop['serve']>>;

@@ -12,7 +12,7 @@ import { checkAgainstSum, recentEvents, TIMED_EVENTS, timeIngest } from './inges
 import { benchCommand, finish, type Options, type Plan, planOf } from './plan.ts';
 import { percent, printTargets, ratio } from './targets.ts';
 import { warmAll } from './warm.ts';
-import { findWrk, type ReadOutcome, timeReads } from './wrk.ts';
+import { findWrk, saturate, type WrkOutcome } from './wrk.ts';
 
 const READ_SECONDS = 6;
 /** In this order a steady drift favours neither. */
@@ -21,18 +21,19 @@ const EXPERIMENT_IN_TURN = [true, false, false, true, true, false, false, true];
 async function measureReads(shop: BenchShop, plan: Plan) {
   const paths = drawReads(plan, plan.facets);
   const seconds = plan.scaled(READ_SECONDS);
-  await timeReads(shop, 'reads, warm-up', paths, seconds);
-  const runs: (ReadOutcome & { live: boolean })[] = [];
+  await shop.settle();
+  await saturate(shop, 'reads, warm-up', paths, seconds);
+  const runs: (WrkOutcome & { live: boolean })[] = [];
   for (const live of EXPERIMENT_IN_TURN.slice(0, 2 * plan.scaled(EXPERIMENT_IN_TURN.length / 2))) {
     await shop.setExperiment(live);
     runs.push({
       live,
-      ...(await timeReads(shop, `reads, ${live ? 'live' : 'no'} experiment`, paths, seconds)),
+      ...(await saturate(shop, `reads, ${live ? 'live' : 'no'} experiment`, paths, seconds)),
     });
   }
   await shop.setExperiment(true);
-  const meanOf = (live: boolean): ReadOutcome => {
-    const of = (field: keyof ReadOutcome) =>
+  const meanOf = (live: boolean): WrkOutcome => {
+    const of = (field: keyof WrkOutcome) =>
       mean(runs, (run) => (run.live === live ? run[field] : undefined)) ?? 0;
     return {
       perSecond: of('perSecond'),
@@ -61,7 +62,8 @@ async function measureBestboard(plan: Plan, events: TestEvent[]) {
   const reads = plan.only.includes('reads') ? await measureReads(shop, plan) : undefined;
   const freshness = plan.only.includes('freshness') ? await measureFreshness(shop, plan) : undefined;
   await checkStillWarm();
-  if (freshness) await verify();
+  // Twice would take too much of the run's time.
+  if (freshness && !plan.only.includes('ingest')) await verify();
   return { ingest, reads, freshness };
 }
 
@@ -73,7 +75,7 @@ async function compare(options: Options & { baselines: boolean }): Promise<void>
   const { freshness, ...own } = await scoped(() => measureBestboard(plan, events));
 
   const ingest: Record<string, number> = { bestboard: own.ingest };
-  const reads: Record<string, ReadOutcome | undefined> = {
+  const reads: Record<string, WrkOutcome | undefined> = {
     bestboard: own.reads?.live,
     withoutExperiment: own.reads?.withoutExperiment,
   };

@@ -1,8 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from 'd3-array';
 import { printTable, show } from '../load/report.ts';
 import { secondsOf } from '../load/timing.ts';
 
 const TICKS_PER_SECOND = 100;
+const IDLE_CORES = 0.25;
+const MAX_SETTLING_SECONDS = 60;
 const USERS = ['node', 'postgres', 'redis', 'tools'] as const;
 
 export type Pids = Partial<Record<(typeof USERS)[number], number | undefined>>;
@@ -17,7 +21,7 @@ function readProcess(pid: string) {
       .split(' ')
       .map(Number);
     // Its own user and system time, then those of its children that have ended.
-    const ticks = fields.slice(11, 15).reduce((a, b) => a + b);
+    const ticks = sum(fields.slice(11, 15));
     return [{ pid: Number(pid), parent: fields[1], seconds: ticks / TICKS_PER_SECOND }];
   } catch {
     return [];
@@ -29,9 +33,10 @@ function readUsage(pids: Pids): Usage {
   if (!existsSync('/proc/self/stat')) return {};
   const all = readdirSync('/proc').filter(Number).flatMap(readProcess);
   const usageOf = (user: keyof Pids) =>
-    all
-      .filter(({ pid, parent }) => pid === pids[user] || (user === 'postgres' && parent === pids[user]))
-      .reduce((sum, { seconds }) => sum + seconds, 0);
+    sum(
+      all.filter(({ pid, parent }) => pid === pids[user] || (user === 'postgres' && parent === pids[user])),
+      ({ seconds }) => seconds,
+    );
   return Object.fromEntries(USERS.map((user) => [user, usageOf(user)]));
 }
 
@@ -47,6 +52,16 @@ export async function timeStep(step: string, servers: Pids, work: () => Promise<
   steps.push({ step, seconds, ...Object.fromEntries(used) });
   console.error(`${step}: ${show(seconds)} s`);
   return seconds;
+}
+
+/** Waits for background work to end, so that it is not charged to the next step. Gives up quietly. */
+export async function settle(servers: Pids): Promise<void> {
+  const used = () => sum(Object.values(readUsage(servers)));
+  for (let turn = 0; turn < MAX_SETTLING_SECONDS; turn++) {
+    const before = used();
+    await sleep(1000);
+    if (used() - before < IDLE_CORES) return;
+  }
 }
 
 export function printSteps(): void {

@@ -1,5 +1,5 @@
 import { SLOT_MS } from '@bestboard/ranking';
-import { eventStream, startK6 } from '../load/k6.ts';
+import { eventStream, readStream, startK6 } from '../load/k6.ts';
 import type { Outcome } from '../load/timing.ts';
 import { prepareProbes } from '../load/visibility.ts';
 import { drawReads } from '../load/workload.ts';
@@ -7,8 +7,8 @@ import { type BenchShop, MIDNIGHT_MS, START_MS } from './bench-shop.ts';
 import { daysBefore, sendHistory } from './ingest.ts';
 import type { Plan } from './plan.ts';
 
-export const EVENTS_PER_SECOND = 5000;
-export const READS_PER_SECOND = 500;
+const EVENTS_PER_SECOND = 5000;
+const READS_PER_SECOND = 500;
 const EVENTS_PER_REQUEST = 100;
 const HISTORY_EVENTS = 200_000;
 const SECONDS_BEFORE_MIDNIGHT = 10;
@@ -18,6 +18,7 @@ const SECONDS_AFTER_MIDNIGHT = 30;
 export async function approachMidnight(shop: BenchShop): Promise<void> {
   await shop.setClock(MIDNIGHT_MS - SLOT_MS);
   await shop.step('move to 23:55', shop.windowsMoved);
+  await shop.settle();
 }
 
 export async function measureFreshness(shop: BenchShop, plan: Plan) {
@@ -29,13 +30,7 @@ export async function measureFreshness(shop: BenchShop, plan: Plan) {
   const probe = await prepareProbes(shop.api, seconds);
   const loadEnded = await startK6(shop.api, [
     eventStream(plan, plan.scaled(EVENTS_PER_SECOND), seconds, plan.scaled(EVENTS_PER_REQUEST)),
-    {
-      kind: 'reads',
-      requests: drawReads(plan, plan.facets),
-      perSecond: plan.scaled(READS_PER_SECOND),
-      perRequest: 1,
-      seconds,
-    },
+    readStream(drawReads(plan, plan.facets), plan.scaled(READS_PER_SECOND), seconds),
   ]);
   await shop.setClock(MIDNIGHT_MS - beforeSeconds * 1000);
   let outcomes: Outcome[] = [];

@@ -28,5 +28,3 @@ export async function startStores() {
   };
   return { folder, environment, redis, redisInfo, pids };
 }
-
-export type Stores = Awaited<ReturnType<typeof startStores>>;

@@ -36,9 +36,10 @@ export async function warmAll(shop: BenchShop, facets: Facets[]): Promise<() => 
     }
   });
   const warmed = [...(await shop.warmBoards()).keys()];
-  if (warmed.length < facets.length * ALGORITHMS.length)
-    throw new Error(`only ${warmed.length} boards stayed warm`);
+  await shop.settle();
   return async () => {
+    if (warmed.length < facets.length * ALGORITHMS.length)
+      throw new Error(`only ${warmed.length} boards stayed warm`);
     const warm = await shop.warmBoards();
     const cold = warmed.filter((key) => !warm.has(key));
     if (cold.length > 0) throw new Error(`${cold.length} boards went cold, such as ${cold[0]}`);

@@ -4,12 +4,18 @@ import { join } from 'node:path';
 import { findProgram, run } from '@bestboard/local-stack';
 import { createLogger } from '@bestboard/runtime';
 import { scratchFolder } from '../load/cleanup.ts';
+import { LAP_MARK } from '../load/k6.ts';
 import type { Outcome } from '../load/timing.ts';
 import type { BenchShop } from './bench-shop.ts';
 
-const CONNECTIONS = 32;
+export type WrkOutcome = Outcome & { bytesPerReply: number };
 
-export type ReadOutcome = Outcome & { bytesPerReply: number };
+export interface WrkOptions {
+  key?: string;
+  /** Readers are this and a number. By default they are all new. */
+  shoppers?: string;
+  connections?: number;
+}
 
 export const findWrk = () =>
   findProgram(
@@ -17,34 +23,25 @@ export const findWrk = () =>
     createLogger('info'),
   );
 
-/** Reads as fast as the server answers, each time as a new shopper. wrk leaves it nearly all of the CPU. */
-export async function timeReads(
+/** Reads paths, or posts single events, as fast as the server answers. wrk leaves it most of the CPU. */
+export async function saturate(
   { api, step }: Pick<BenchShop, 'api' | 'step'>,
   name: string,
-  paths: string[],
+  requests: string[],
   seconds: number,
-): Promise<ReadOutcome> {
-  const file = join(scratchFolder(), 'paths.txt');
-  writeFileSync(file, paths.join('\n'));
+  { key, shoppers = randomUUID(), connections = 32 }: WrkOptions = {},
+): Promise<WrkOutcome> {
+  const file = join(scratchFolder(), 'requests.txt');
+  writeFileSync(file, requests.join('\n'));
   const wrk = await findWrk();
-  const script = join(import.meta.dirname, 'reads.lua');
-  const args = [
-    '-t1',
-    `-c${CONNECTIONS}`,
-    `-d${seconds}s`,
-    '--timeout=30s',
-    '-s',
-    script,
-    api.url,
-    '--',
-    file,
-    randomUUID(),
-  ];
+  const flags = ['-t1', `-c${connections}`, `-d${seconds}s`, '--timeout=30s'];
+  if (key) flags.push('-H', `authorization: Bearer ${key}`);
+  const script = ['-s', join(import.meta.dirname, 'wrk.lua'), api.url, '--', file, shoppers, LAP_MARK];
   let output = '';
   await step(name, async () => {
-    output = await run(wrk, args);
+    output = await run(wrk, [...flags, ...script]);
   });
-  const outcome: ReadOutcome = JSON.parse(output.slice(output.lastIndexOf('{')));
+  const outcome: WrkOutcome = JSON.parse(output.slice(output.lastIndexOf('{')));
   if (outcome.errors > 0) throw new Error(`${outcome.errors} requests failed in "${name}"`);
   return outcome;
 }

@@ -22,7 +22,7 @@ export interface Stream {
 }
 
 /** Stands in every id of a prepared event, and k6 puts something new there each time round. */
-const LAP_MARK = '@lap@';
+export const LAP_MARK = '@lap@';
 const MAX_PREPARED_EVENTS = 200_000;
 /** Enough for every request to go out on time while replies take this long. */
 const SECONDS_IN_FLIGHT = { events: 5, reads: 1 };
@@ -53,6 +53,10 @@ export function eventStream(
   return { kind: 'events', requests, perSecond, perRequest, seconds };
 }
 
+export function readStream(paths: string[], perSecond: number, seconds: number): Stream {
+  return { kind: 'reads', requests: paths, perSecond, perRequest: 1, seconds };
+}
+
 function marked({ eventId, orderId }: { eventId: string; orderId?: string | undefined }) {
   return { eventId: eventId + LAP_MARK, orderId: orderId && orderId + LAP_MARK };
 }
@@ -64,6 +68,8 @@ function scheduleOf({ kind, perSecond, perRequest, seconds, afterSeconds = 0 }: 
     timeUnit: `${perRequest}s`,
     startTime: `${afterSeconds}s`,
     duration: `${seconds}s`,
+    // Longer than a request's timeout, so that none is cut off uncounted.
+    gracefulStop: '35s',
     preAllocatedVUs: Math.min(inFlight + 10, MAX_CONNECTIONS),
   };
 }

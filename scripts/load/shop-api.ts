@@ -1,5 +1,6 @@
 import type { BoardPage, EventReceipt, RankingList, Status, UpdateReceipt } from '@bestboard/api';
 import { inChunks } from '@bestboard/ranking';
+import { describeError } from '@bestboard/runtime';
 import { until } from './timing.ts';
 import { pagePath } from './workload.ts';
 
@@ -22,7 +23,10 @@ export class ShopApi {
   }
 
   async call<Data>(path: string, request: RequestInit = {}): Promise<Data> {
-    const response = await fetch(this.url + path, { ...request, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    const response = await fetch(this.url + path, { ...request, signal }).catch((error) => {
+      throw new Error(`${this.url} does not answer: ${describeError(error.cause ?? error)}`);
+    });
     const text = await response.text();
     if (!response.ok) throw new Error(`${path.split('?')[0]} gave ${response.status}: ${text.slice(0, 300)}`);
     return JSON.parse(text).data;

@@ -106,12 +106,16 @@ export type Facets = Record<'period' | 'gender' | 'age' | 'category', string>;
 
 const narrowness = (facets: Facets) => Object.values(facets).filter((value) => value !== 'ALL').length;
 
-/** Every period, audience and category, the broadest first. With two algorithms they are 3,168 boards. */
-export const ALL_FACETS: Facets[] = PERIODS.flatMap((period) =>
-  AUDIENCES.flatMap((audience) =>
-    ['ALL', ...CATEGORIES].map((category) => ({ period, ...audience, category })),
-  ),
-).sort((a, b) => narrowness(a) - narrowness(b));
+/** Every period, audience and category, the broadest first. */
+export const facetsOver = (categories: string[]): Facets[] =>
+  PERIODS.flatMap((period) =>
+    AUDIENCES.flatMap((audience) =>
+      ['ALL', ...categories].map((category) => ({ period, ...audience, category })),
+    ),
+  ).sort((a, b) => narrowness(a) - narrowness(b));
+
+/** With two algorithms these are 3,168 boards. */
+export const ALL_FACETS = facetsOver(CATEGORIES);
 
 export const pagePath = (query: Record<string, string>) =>
   `/api/v1/rankings?${new URLSearchParams({ size: String(PAGE_SIZE), ...query })}`;

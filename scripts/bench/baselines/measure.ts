@@ -11,7 +11,7 @@ import { bodiesOf, sendAll } from '../ingest.ts';
 import { ALGORITHMS, checkBoards, inCategory, plainSum } from '../plain-sum.ts';
 import type { Plan } from '../plan.ts';
 import { startStores } from '../stores.ts';
-import { timeReads } from '../wrk.ts';
+import { saturate } from '../wrk.ts';
 import { boardKey, type Design } from './designs.ts';
 
 const INGEST_SECONDS = 30;
@@ -77,6 +77,6 @@ export async function baselineReads(design: Design, plan: Plan, events: TestEven
     await fillBoards(server.redis, events);
   }
   const paths = drawReads(plan, plan.facets);
-  await timeReads(server, `reads, ${design}, warm-up`, paths, plan.scaled(WARM_UP_SECONDS));
-  return timeReads(server, `reads, ${design}`, paths, plan.scaled(READ_SECONDS));
+  await saturate(server, `reads, ${design}, warm-up`, paths, plan.scaled(WARM_UP_SECONDS));
+  return saturate(server, `reads, ${design}`, paths, plan.scaled(READ_SECONDS));
 }

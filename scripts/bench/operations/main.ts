@@ -1,0 +1,146 @@
+// npm run bench:operations
+import type { ExperimentReport } from '@bestboard/api';
+import { getOrAdd } from '@bestboard/ranking';
+import { Option } from 'commander';
+import { runTool, scoped } from '../../load/cleanup.ts';
+import { printTable } from '../../load/report.ts';
+import { secondsOf } from '../../load/timing.ts';
+import { drawReads, pagePath } from '../../load/workload.ts';
+import { createBenchShop, START_MS } from '../bench-shop.ts';
+import { checkAgainstSum, daysBefore, recentEvents, timeIngest } from '../ingest.ts';
+import { benchCommand, finish, type Options, type Plan, planOf, USUAL_PRODUCTS } from '../plan.ts';
+import { loadSummed } from '../summed-history.ts';
+import { readWhenReady, warmAll } from '../warm.ts';
+import { saturate } from '../wrk.ts';
+import type { Bench, Part } from './part.ts';
+import { boards, features } from './reads.ts';
+import { catalogue, importFile, kafka, liveEvents, posts } from './writes.ts';
+
+const PRODUCTS_BY_SIZE = { small: USUAL_PRODUCTS / 10, usual: USUAL_PRODUCTS, large: USUAL_PRODUCTS * 10 };
+const PAST_EVENTS_PER_PRODUCT = 10;
+const FLAT_EVENTS_PER_PRODUCT = 5;
+const MAX_FLAT_EVENTS = 2_000_000;
+const FLAT_READ_SECONDS = 10;
+/** About what wrk manages, so that the experiment gets as many shoppers as there are products. */
+const SHOPPERS_PER_SECOND = 20_000;
+
+type Size = keyof typeof PRODUCTS_BY_SIZE;
+
+const experiment: Part = async (bench) => {
+  const { plan, shop, note, time } = bench;
+  await shop.setExperiment(true);
+  // The readers have the names of the first shoppers in the events, so that some of them buy.
+  const seconds = Math.ceil(plan.products / SHOPPERS_PER_SECOND);
+  await saturate(shop, 'exposures', [pagePath({})], seconds, { shoppers: 'exposed-0' });
+  await shop.settle();
+  const events = liveEvents(bench, 'exposed').map(({ occurredAt: _, ...event }) => event);
+  note(
+    'ingest during an experiment, events/s',
+    await timeIngest(shop, plan, events, 'ingest during an experiment'),
+  );
+  await time('experiment report', async () => {
+    const { variants } = await shop.api.admin<ExperimentReport>('/experiments/POPULARITY');
+    for (const count of ['shoppers', 'converted'] as const)
+      note(
+        `experiment, ${count}`,
+        variants.reduce((total, variant) => total + variant[count], 0),
+      );
+  });
+  await shop.setExperiment(false);
+};
+
+const upkeep: Part = async (bench) => {
+  await bench.time('verify', () => bench.shop.cli('verify'));
+  await bench.time('rebuild', () => bench.shop.cli('rebuild'));
+  for (const lost of [false, true]) {
+    await bench.shop.stop();
+    if (lost) await bench.shop.redis.flushall();
+    const seconds = await secondsOf(async () => {
+      await bench.restart();
+      await readWhenReady(bench.shop.api, pagePath({}));
+    });
+    bench.note(`start-up to a first page, Redis ${lost ? 'lost' : 'kept'}, ms`, seconds * 1000);
+  }
+};
+
+const PARTS = { boards, catalogue, posts, import: importFile, kafka, experiment, features, upkeep };
+
+/** The parts share a shop with a month of history, so each finds the boards that earlier ones warmed. */
+async function runParts(plan: Plan, note: Bench['note']): Promise<void> {
+  const parts = Object.entries(PARTS).filter(([name]) => plan.only.includes(name));
+  if (parts.length === 0) return;
+  const stopped = await createBenchShop(plan);
+  await loadSummed(stopped, plan, plan.products * PAST_EVENTS_PER_PRODUCT, daysBefore(START_MS, 31));
+  const bench: Bench = {
+    plan,
+    shop: await stopped.serve(),
+    note,
+    time: async (name, work) => note(`${name}, ms`, 1000 * (await bench.shop.step(name, work))),
+    async restart(variables) {
+      await bench.shop.stop();
+      bench.shop = await stopped.serve(variables);
+    },
+  };
+  note('catalogue sync, all new, ms', 1000 * (await bench.shop.putCatalogue()));
+  for (const [, part] of parts) {
+    await bench.shop.settle();
+    await part(bench);
+  }
+}
+
+/** The main benchmark's ingest and reads with no favourite product or board, which is the worst case for sums and caches. */
+async function runFlat(plan: Plan, note: Bench['note']): Promise<void> {
+  const shop = await (await createBenchShop(plan)).serve();
+  await shop.putCatalogue();
+  const checkStillWarm = await warmAll(shop, plan.facets);
+  const events = recentEvents(
+    plan,
+    Math.min(plan.products * FLAT_EVENTS_PER_PRODUCT, MAX_FLAT_EVENTS),
+    START_MS,
+  );
+  note('flat ingest, events/s', await timeIngest(shop, plan, events, 'flat ingest'));
+  await checkStillWarm();
+  await checkAgainstSum(shop, plan, events);
+  const read = (name: string) =>
+    saturate(shop, name, drawReads(plan, plan.facets), plan.scaled(FLAT_READ_SECONDS));
+  await read('flat reads, warm-up');
+  note('flat reads, reads/s', (await read('flat reads')).perSecond);
+}
+
+async function measureOperations(options: Options & { size: Size[] }): Promise<void> {
+  const figures = new Map<string, Partial<Record<Size, number>>>();
+  // A failure late in a long run must not lose what was measured before it.
+  try {
+    for (const size of options.size) {
+      const plan = planOf(options, PRODUCTS_BY_SIZE[size]);
+      console.error(`\n${size}: ${plan.products} products`);
+      const note = (name: string, value: number) =>
+        Object.assign(
+          getOrAdd(figures, name, () => ({})),
+          { [size]: value },
+        );
+      await scoped(() => runParts(plan, note));
+      if (plan.only.includes('flat')) await scoped(() => runFlat({ ...plan, shape: 'flat' }, note));
+    }
+  } finally {
+    finish(options, { operations: Object.fromEntries(figures) });
+    printTable(
+      ['', ...options.size],
+      [...figures].map(([name, bySize]) => [name, ...options.size.map((size) => bySize[size])]),
+    );
+  }
+}
+
+const sizes = Object.keys(PRODUCTS_BY_SIZE);
+await runTool(
+  benchCommand('bench:operations', "how long each of bestboard's operations takes", [
+    ...Object.keys(PARTS),
+    'flat',
+  ])
+    .addOption(
+      new Option('--size <sizes...>', '10,000, 100,000 or 1,000,000 products')
+        .choices(sizes)
+        .default(sizes, 'all'),
+    )
+    .action(measureOperations),
+);

@@ -1,0 +1,52 @@
+import { foldLog, SLOTS_KEPT_MS } from '@bestboard/ledger';
+import { type Changes, cellOf, countOrder, floorTo, HOUR_MS, type Span } from '@bestboard/ranking';
+import { range } from 'd3-array';
+import { write } from '../../libs/ledger/src/log/write.ts';
+import { createActions, priceOf, productId, profileOf, type Workload } from '../load/workload.ts';
+import { START_MS, type StoppedShop } from './bench-shop.ts';
+import { timeStep } from './cpu.ts';
+
+const EVENTS_PER_ENTRY = 1_000_000;
+
+/**
+ * Stores the totals that ingesting `count` events over `span` would leave, by writing their sums to the log.
+ * It leaves out their ids, view marks, likes and order lines, which no board is made from.
+ */
+export async function loadSummed(
+  { ledger, pids }: StoppedShop,
+  workload: Workload,
+  count: number,
+  span: Span,
+) {
+  const nextAction = createActions(workload);
+  const ids = range(workload.products).map(productId);
+  const byTheHourUntilMs = floorTo(START_MS - SLOTS_KEPT_MS, HOUR_MS);
+
+  const add = (changes: Changes, index: number) => {
+    const { type, product, shopper } = nextAction();
+    const { gender = 'ALL', age = 'ALL' } = profileOf(shopper) ?? {};
+    const atMs = span.fromMs + ((span.toMs - span.fromMs) * index) / count;
+    const occurredAtMs = atMs < byTheHourUntilMs ? floorTo(atMs, HOUR_MS) : atMs;
+    const placement = { productId: ids[product] as string, occurredAtMs, cell: cellOf(gender, age) };
+    if (type !== 'order') return changes.add(type === 'view' ? 'views' : 'likes', placement, 1);
+    const amount = priceOf(product);
+    const line = {
+      ...placement,
+      sku: placement.productId,
+      quantity: 1,
+      quantityLeft: 1,
+      amount,
+      revenueLeft: amount,
+    };
+    countOrder([line], 1, changes);
+  };
+
+  await timeStep(`load the sums of ${count} past events`, pids, async () => {
+    for (let from = 0; from < count; from += EVENTS_PER_ENTRY) {
+      await write(ledger, async ({ changes }) => {
+        for (let index = from; index < Math.min(from + EVENTS_PER_ENTRY, count); index++) add(changes, index);
+      });
+      await foldLog(ledger);
+    }
+  });
+}
