@@ -29,13 +29,13 @@ const runs = Array.from({ length: last - first + 1 }, (_, index) => [
 
 test.each(runs)('boards equal the model: seed %i, %s around %s', async (seed, timeZone, change) => {
   const timeOf = (minutes) => Date.parse(change) + minutes * MINUTE_MS;
-  const run = await startModelRun(seed, timeZone, timeOf(ROUNDS[0]));
+  const run = await startModelRun({ seed, timeZone, startMs: timeOf(ROUNDS[0]) });
 
   for (const [round, minutes] of [...ROUNDS, BEYOND_EVERY_WINDOW].entries()) {
     if (minutes === BEYOND_EVERY_WINDOW) run.traffic.forget();
     run.setNow(timeOf(minutes) + run.dice.pick([0, run.dice.below(3 * MINUTE_MS)]));
     // Windows must also move when no event comes.
-    if (run.dice.chance(0.25)) await run.check({ isPublicToo: false });
+    if (run.dice.chance(0.25)) await run.check();
     await run.play(round === 0 ? 6000 : run.dice.pick([150, 600, 2500]));
     await run.check({ isPublicToo: round % 4 === 2 });
   }

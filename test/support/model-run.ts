@@ -24,11 +24,22 @@ const COLD_BOARDS = 4;
 const FILLED_PLACES = 100;
 
 /** A real shop and the model, which are told the same things. */
-export async function startModelRun(seed, timeZone, startMs) {
+export async function startModelRun({
+  seed = 0,
+  timeZone = 'Asia/Seoul',
+  startMs = Date.parse('2026-04-10T15:30+09:00'),
+  config = {},
+  ...settings
+} = {}) {
   const dice = new Dice(seed);
   const model = new ShopModel(timeZone, MODEL_RANKINGS);
   const traffic = new Traffic(dice, { products: PRODUCTS, shoppers: SHOPPERS, knowsClock: true });
-  const shop = await startShop({ now: startMs, timeZone, config: { rankings: MODEL_RANKINGS } });
+  const shop = await startShop({
+    now: startMs,
+    timeZone,
+    config: { rankings: MODEL_RANKINGS, verifyEveryMinutes: 0, ...config },
+    ...settings,
+  });
   let nowMs = startMs;
   const newQuery = () => ({ ...randomQuery(dice, model.clock, nowMs), fill: dice.chance(0.15) });
   const warm = Array.from({ length: WARM_BOARDS }, newQuery);
@@ -72,9 +83,10 @@ export async function startModelRun(seed, timeZone, startMs) {
   async function checkAdminPage(view, query, size, page) {
     const from = (page - 1) * size;
     const all = view.list(query);
-    const { list, pagination } = await shop.scored({ ...query, size, page });
+    const { list, pagination, stale } = await shop.scored({ ...query, size, page });
     const place = `${new Date(nowMs).toISOString()} ${JSON.stringify({ ...query, size, page })}`;
     expect(firstDifference(list, all.slice(from, from + size)), place).toBeUndefined();
+    expect(stale, place).toBe(false);
     expect(pagination.hasNext, place).toBe(all.length > from + size);
     const signalsOf = view.signals(query);
     for (const { productId, signals } of list.slice(0, 20))
@@ -128,6 +140,11 @@ export async function startModelRun(seed, timeZone, startMs) {
     dice,
     traffic,
 
+    model,
+
+    /** One batch of events, with no reads. */
+    feed: (eventCount) => send(traffic.more(eventCount, nowMs)),
+
     setNow(timeMs) {
       nowMs = timeMs;
       shop.setNow(timeMs);
@@ -145,7 +162,8 @@ export async function startModelRun(seed, timeZone, startMs) {
       await putProducts([{ productId: productIdOf(sized), variantIds: variantIdsOf(sized) }]);
       await changePins();
 
-      const events = traffic.round(eventCount, nowMs);
+      traffic.startRound();
+      const events = traffic.more(eventCount, nowMs);
       const batches = [];
       while (events.length > 0)
         batches.push(events.splice(0, 1 + dice.below(dice.pick([5, eventCount / 4]))));
@@ -168,7 +186,7 @@ export async function startModelRun(seed, timeZone, startMs) {
       for (const cancel of traffic.looseCancels(5, nowMs)) await send([cancel]);
     },
 
-    async check({ isPublicToo }) {
+    async check({ isPublicToo = false } = {}) {
       const view = model.viewAt(nowMs);
       warm[dice.below(WARM_BOARDS)] = newQuery();
       const pages = [...warm, ...Array.from({ length: COLD_BOARDS }, newQuery)].map((query) => {

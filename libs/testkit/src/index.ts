@@ -1,2 +1,3 @@
+export * from './faults/index.ts';
 export * from './model/index.ts';
 export * from './servers/index.ts';

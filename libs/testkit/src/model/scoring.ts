@@ -131,7 +131,8 @@ export class ModelScoring {
   #inOrder(query: Query, values: [string, number | bigint][], scale: number): Scored[] {
     return values
       .filter(([productId, value]) => value > 0 && this.catalogue.isListed(productId, query))
-      .sort(([a, x], [b, y]) => Number(y > x) - Number(y < x) || Buffer.from(b).compare(Buffer.from(a)))
-      .map(([productId, value]) => ({ productId, score: Number(value) / scale }));
+      .map(([productId, value]) => ({ productId, value, bytes: Buffer.from(productId).toString('hex') }))
+      .sort((a, b) => ((a.value === b.value ? a.bytes < b.bytes : a.value < b.value) ? 1 : -1))
+      .map(({ productId, value }) => ({ productId, score: Number(value) / scale }));
   }
 }

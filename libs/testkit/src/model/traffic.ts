@@ -30,11 +30,15 @@ export class Traffic {
     private readonly options: TrafficOptions,
   ) {}
 
-  /** Shuffled, and with copies of events from this round and earlier ones. */
-  round(count: number, nowMs: number): SentEvent[] {
-    const { dice } = this;
+  /** Call once every event so far has arrived. */
+  startRound(): void {
     this.#claims = new Set();
-    this.#favourite = dice.chance(0.5) ? this.#favourite : dice.below(this.options.products);
+    if (this.dice.chance(0.5)) this.#favourite = this.dice.below(this.options.products);
+  }
+
+  /** More of this round's events: shuffled, and with copies of events from this round and earlier ones. */
+  more(count: number, nowMs: number): SentEvent[] {
+    const { dice } = this;
     const events: SentEvent[] = [];
     while (events.length < count) {
       const earlier = dice.pick(this.#recent);

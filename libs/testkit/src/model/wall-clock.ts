@@ -1,4 +1,4 @@
-import { DateTime } from 'luxon';
+import { DateTime, IANAZone } from 'luxon';
 import type { Period } from './types.ts';
 
 export const SLOT_MS = 300_000;
@@ -26,21 +26,29 @@ export class WallClock {
   namesOf(slot: number): Names {
     let names = this.#names.get(slot);
     if (!names) {
-      const time = DateTime.fromMillis(slot * SLOT_MS, { zone: this.zone });
-      const day = time.toISODate() ?? '';
-      const hour = `${day}T${String(time.hour).padStart(2, '0')}`;
-      names = {
-        slot: String(slot),
-        hour: `${hour} ${time.offset}`,
-        day,
-        HOURLY: hour,
-        DAILY: day,
-        WEEKLY: `${time.weekYear} ${time.weekNumber}`,
-        MONTHLY: day.slice(0, 7),
-      };
+      // Clocks change only on a quarter of an hour, and asking luxon is slow.
+      names = slot % 3 === 0 ? this.#read(slot) : { ...this.namesOf(slot - 1), slot: String(slot) };
       this.#names.set(slot, names);
     }
     return names;
+  }
+
+  #read(slot: number): Names {
+    const offsetMinutes = IANAZone.create(this.zone).offset(slot * SLOT_MS);
+    const wall = new Date(slot * SLOT_MS + offsetMinutes * 60_000);
+    const hour = wall.toISOString().slice(0, 13);
+    const day = hour.slice(0, 10);
+    wall.setUTCDate(wall.getUTCDate() - ((wall.getUTCDay() + 6) % 7));
+    const monday = wall.toISOString().slice(0, 10);
+    return {
+      slot: String(slot),
+      hour: `${hour} ${offsetMinutes}`,
+      day,
+      HOURLY: hour,
+      DAILY: day,
+      WEEKLY: monday,
+      MONTHLY: day.slice(0, 7),
+    };
   }
 
   /** The unbroken run of slots that share this slot's name. */

@@ -1,0 +1,2 @@
+export * from './lossy-proxy.ts';
+export * from './role-process.ts';
