@@ -1,8 +1,9 @@
+import { openShop, startDemo } from '@bestboard/cli';
 import { produceWithJava, startKafka } from '@bestboard/testkit';
 import { CompressionTypes } from 'kafkajs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { asMessages, eventually, kafkaState, metric, openTopics, viewCounts } from './support/kafka.ts';
-import { event, startShop, views } from './support/shop.ts';
+import { event, shopEnvironment, startShop, views } from './support/shop.ts';
 
 let broker = null;
 beforeAll(async () => {
@@ -156,6 +157,26 @@ test('records that Kafka deleted unread are reported', async () => {
   await eventually(() => viewCounts(shop)).toEqual({ kept: 2 });
   expect(await metric(shop, 'bestboard_kafka_gaps_total')).toBe(1);
   expect(await rejectsOf(shop)).toEqual([[`${topic}/0`, expect.stringContaining('deleted unread')]]);
+});
+
+test("the demo sends its traffic through topics of its own on the shop's brokers", async () => {
+  const topics = await openTopics(broker.brokers);
+  const shop = await openShop({
+    environment: shopEnvironment({ environment: topics.environment }),
+    demo: true,
+  });
+  onTestFinished(() => shop.close());
+  const demo = await startDemo(shop, new AbortController().signal);
+  await eventually(() =>
+    metric(demo, 'bestboard_events_total', 'source="kafka",outcome="accepted"'),
+  ).toBeGreaterThan(0);
+  expect(await metric(demo, 'bestboard_kafka_reading', 'bestboard-demo-catalog-events')).toBe(1);
+  expect((await topics.admin.fetchTopicOffsets(topics.catalogue)).map(({ high }) => high)).toEqual([
+    '0',
+    '0',
+    '0',
+  ]);
+  expect((await topics.admin.listGroups()).groups.map(({ groupId }) => groupId)).not.toContain(topics.group);
 });
 
 const trusting = () => ({ KAFKA_TLS_CA_FILE: broker.security.certificateFile });

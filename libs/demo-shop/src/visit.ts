@@ -1,5 +1,5 @@
 import type { ShopEvent } from '@bestboard/ranking';
-import { findProduct } from './catalogue.ts';
+import { type DemoProduct, findProduct, PRODUCTS } from './catalogue.ts';
 import { eventsOfLook } from './look.ts';
 import { pickWeighted, seeded } from './random.ts';
 import { AUDIENCES, type Audience } from './shoppers.ts';
@@ -17,6 +17,12 @@ const OPENED_SHARE_AT_TOP = 0.5;
 const ATTENTION_KEPT_PER_PLACE = 0.88;
 /** Whatever makes a product much viewed works on these visitors too. */
 const EYE_CATCHING_FACTOR = 1.8;
+/** A dearer product that they open often ends the visit. */
+const BUDGET_WON = 120_000;
+const PUT_OFF_SHARE = 0.7;
+/** An advert brings most of them, which keeps its product the most viewed however many come. */
+const ADVERTISED = PRODUCTS.find(({ behaviour }) => behaviour === 'much-viewed') as DemoProduct;
+const FROM_ADVERT_SHARE = 0.6;
 
 export function inventVisitor(sessionId: string): Visitor {
   const sizes = AUDIENCES.map(({ size }) => size);
@@ -30,12 +36,22 @@ export function respondToList(
   atMs: number,
 ): ShopEvent[] {
   const random = seeded(`visit ${sessionId}`);
-  const guest = { sessionId };
-  return productIds.slice(0, PRODUCTS_SEEN).flatMap((productId, place) => {
-    const product = findProduct(productId);
+  const opened = new Set(random() < FROM_ADVERT_SHARE ? [ADVERTISED] : []);
+  for (const [place, product] of productIds.slice(0, PRODUCTS_SEEN).map(findProduct).entries()) {
     const appeal = product?.behaviour === 'much-viewed' ? EYE_CATCHING_FACTOR : 1;
-    if (!product || random() >= OPENED_SHARE_AT_TOP * ATTENTION_KEPT_PER_PLACE ** place * appeal) return [];
-    const id = `${sessionId}-${place}`;
-    return eventsOfLook(random, { id, atMs, product, audience, viewer: guest, customer: guest });
-  });
+    if (!product || random() >= OPENED_SHARE_AT_TOP * ATTENTION_KEPT_PER_PLACE ** place * appeal) continue;
+    opened.add(product);
+    if (product.listing.price > BUDGET_WON && random() < PUT_OFF_SHARE) break;
+  }
+  const guest = { sessionId };
+  return [...opened].flatMap((product, turn) =>
+    eventsOfLook(random, {
+      id: `${sessionId}-${turn}`,
+      atMs,
+      product,
+      audience,
+      viewer: guest,
+      customer: guest,
+    }),
+  );
 }

@@ -86,15 +86,23 @@ test('tastes differ by gender and age', () => {
   expect(top('F', 'FIFTIES').filter((product) => young.includes(product)).length).toBeLessThan(3);
 });
 
-test('visitors buy most from the list of log, and their crowd leaves the leaders in place', () => {
-  const day = trafficBetween(START_MS - 23 * HOUR_MS, START_MS);
-  const [count, log, linear] = Object.keys(WORTH_OF_ORDER).map((algorithm) => {
-    const list = rank(day, algorithm).map(({ productId }) => productId);
-    return Array.from({ length: 600 }, (_, n) =>
-      respondToList(inventVisitor(`${algorithm}${n}`), list, START_MS),
-    );
-  });
-  const buyers = (visits) => visits.filter((events) => events.some(({ type }) => type === 'order')).length;
-  expect(buyers(log)).toBeGreaterThan(1.7 * Math.max(buyers(count), buyers(linear)));
-  expect(leaders([day, count, log, linear].flat(2))).toEqual(LEADERS);
-});
+test.each([2, 14])(
+  'at %i o’clock visitors buy most from the list of log, and even five crowds leave the leaders in place',
+  (hour) => {
+    const nowMs = START_MS + hour * (DAY_MS + HOUR_MS);
+    const day = trafficBetween(nowMs - 23 * HOUR_MS, nowMs);
+    const [count, log, linear] = Object.keys(WORTH_OF_ORDER).map((algorithm) => {
+      const listFor = (gender) =>
+        rank(
+          day.filter((event) => event.gender === gender),
+          algorithm,
+        ).map(({ productId }) => productId);
+      const lists = { F: listFor('F'), M: listFor('M') };
+      const visitors = Array.from({ length: 3000 }, (_, n) => inventVisitor(`${algorithm} ${hour} ${n}`));
+      return visitors.map((visitor) => respondToList(visitor, lists[visitor.audience.gender], nowMs));
+    });
+    const buyers = (visits) => visits.filter((events) => events.some(({ type }) => type === 'order')).length;
+    expect(buyers(log)).toBeGreaterThan(2 * Math.max(buyers(count), buyers(linear)));
+    expect(leaders([day, count, log, linear].flat(2))).toEqual(LEADERS);
+  },
+);

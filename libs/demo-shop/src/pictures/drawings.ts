@@ -4,7 +4,7 @@ import type { Colour } from './palette.ts';
 export type Drawing = (colour: Colour) => string[];
 
 const BRASS = '#d9b970';
-const SOLE = '#fffdf8';
+const SOLE = '#e8dcc4';
 const LEATHER = '#4a382c';
 
 const shape = (fill: string, path: string) => `<path fill="${fill}" d="${path}"/>`;

@@ -5,6 +5,7 @@ import { type Platform, ROLES, startPlatform } from '../server/platform.ts';
 import { readKafkaSettings } from '../shop/kafka-settings.ts';
 import type { Shop } from '../shop/shop.ts';
 import { startExperiment, startVisitors } from './experiment.ts';
+import { forgetOldTraffic } from './forget.ts';
 import type { FullStack } from './full-stack.ts';
 import { demoEnvironment, kafkaSender } from './kafka.ts';
 import { pictureRoutes } from './pictures.ts';
@@ -36,6 +37,7 @@ export async function startDemo(shop: Shop, stop: AbortSignal, full?: FullStack)
   const platform = await startPlatform({ ...shop, environment }, ROLES, pictureRoutes());
   const send = kafka ? kafkaSender(shop, kafka) : httpSender(platform);
   startTraffic(send);
+  forgetOldTraffic(shop);
   await startVisitors(shop, platform.url, send);
   return platform;
 }
