@@ -29,15 +29,11 @@ export function BestView() {
         <Tabs look="tabs" {...period} />
       </div>
       <div className="best-filters">
-        <div className="category-levels">
-          {categoryLevels.map((level) =>
-            level.options.length > MAX_PILLS ? (
-              <Select key={level.label} {...level} />
-            ) : (
-              <Tabs key={level.label} look="pills" {...level} />
-            ),
-          )}
-        </div>
+        {categoryLevels.map((level) => (
+          <div key={level.label} className="category-level">
+            {level.options.length > MAX_PILLS ? <Select {...level} /> : <Tabs look="pills" {...level} />}
+          </div>
+        ))}
         <div className="toolbar inline">
           <Select {...gender} />
           <Select {...age} />

@@ -5,7 +5,7 @@ import { number, percent } from '../ui/words.ts';
 import { IntervalChart } from './interval-chart.tsx';
 
 const VERDICT_WORDS: Record<ExperimentReport['verdict'], string> = {
-  'insufficient-data': 'Too early to tell',
+  'insufficient-data': 'Not enough shoppers yet',
   'no-difference-yet': 'No clear winner yet',
   winner: 'There is a winner',
   invalid: 'This result cannot be trusted',
@@ -61,7 +61,7 @@ export function Report({ report }: { report: ExperimentReport }) {
             title="Conversion"
             metric="conversion"
             variants={challengers}
-            format={(share) => `${number(share * 100)} pt`}
+            format={(share) => `${(share * 100).toFixed(1)} pt`}
           />
           <IntervalChart
             title="Revenue per shopper"

@@ -8,7 +8,7 @@ import { Movement, nameOf, Picture, ShopText } from '../ui/product.tsx';
 import { ShareBar, SIGNAL_WORDS, SignalName, signalsIn } from '../ui/signals.tsx';
 import { Empty, Loaded, Notice } from '../ui/states.tsx';
 import { compact, number, percent } from '../ui/words.ts';
-import { findDrowning, meanShares } from './weights.ts';
+import { findDrowning, sharesOfAll } from './weights.ts';
 
 type Choice = { algorithm: string } | { payload: string };
 
@@ -30,7 +30,7 @@ interface ColumnProps {
 }
 
 function Summary({ page, baseline }: { page: AdminBoardPage; baseline: AdminBoardPage | undefined }) {
-  const shares = meanShares(page.list);
+  const shares = sharesOfAll(page.list);
   const drowning = findDrowning(page);
   const baselineIds = baseline?.list.slice(0, PLACES_SHOWN).map(({ productId }) => productId);
   const moved = page.list.filter(({ productId }, at) => baselineIds?.[at] !== productId);
@@ -44,17 +44,17 @@ function Summary({ page, baseline }: { page: AdminBoardPage; baseline: AdminBoar
           </span>
         ))}
       </p>
+      <p className="muted">
+        {baseline
+          ? `${moved.length - entered.length} moved and ${entered.length} entered the top ${PLACES_SHOWN}.`
+          : 'Moves are measured from this list.'}
+      </p>
       {drowning && (
         <Notice>
           <b>{SIGNAL_WORDS[drowning.signal]} drowns the other signals.</b> A weight near {drowning.evenWeight}{' '}
           would give them a say.
         </Notice>
       )}
-      <p className="muted">
-        {baseline
-          ? `${moved.length - entered.length} moved and ${entered.length} entered the top ${PLACES_SHOWN}.`
-          : 'Moves are measured from this list.'}
-      </p>
     </div>
   );
 }

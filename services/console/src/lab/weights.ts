@@ -40,18 +40,19 @@ export function fromPayload(payload: string): Algorithm | undefined {
   }
 }
 
-export function meanShares(list: AdminBoardPage['list']): Weights {
-  const scored = list.filter((entry) => entry.score > 0);
-  const meanOf = (signal: keyof Weights) =>
-    scored.reduce((sum, entry) => sum + (entry.shares[signal] ?? 0), 0) / (scored.length || 1);
-  return Object.fromEntries(SIGNALS.map((signal) => [signal, meanOf(signal)]));
+/** Each signal's share of all the points on a list. */
+export function sharesOfAll(list: AdminBoardPage['list']): Weights {
+  const total = list.reduce((sum, { score }) => sum + score, 0) || 1;
+  const pointsOf = (signal: keyof Weights) =>
+    list.reduce((sum, { score, shares }) => sum + score * (shares[signal] ?? 0), 0);
+  return Object.fromEntries(SIGNALS.map((signal) => [signal, pointsOf(signal) / total]));
 }
 
 const DROWNING_SHARE = 0.95;
 
 /** The signal, if any, that leaves the others no say although they did occur. */
 export function findDrowning({ list, algorithm: { weights } }: AdminBoardPage) {
-  const shares = meanShares(list);
+  const shares = sharesOfAll(list);
   const occurring = signalsIn(weights).filter((signal) => list.some((entry) => entry.signals[signal]));
   const signal = occurring.find((each) => (shares[each] ?? 0) >= DROWNING_SHARE);
   // With a negative weight, shares pass 100% and say nothing about scale.

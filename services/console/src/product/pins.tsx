@@ -56,13 +56,16 @@ export function PinForm({ productId }: { productId: string }) {
   );
 }
 
+/** A pin that names ALL is on that board alone; one that leaves the facet out is on each. */
 function scopeOf({ ranking, period, gender, age, category }: Pins['pins'][number]): string {
-  const given = (facet: string | undefined): facet is string => facet !== undefined && facet !== 'ALL';
   const words = [
-    ...[ranking, period, gender, age].filter(given).map(facetWord),
-    ...[category].filter(given).map(categoryWords),
+    ranking && facetWord(ranking),
+    period && facetWord(period),
+    gender && (gender === 'ALL' ? 'All genders' : facetWord(gender)),
+    age && (age === 'ALL' ? 'All ages' : facetWord(age)),
+    category && (category === 'ALL' ? 'All categories' : categoryWords(category)),
   ];
-  return words.join(' · ') || ((gender ?? age ?? category) ? 'Boards of all' : 'Every board');
+  return words.filter(Boolean).join(' · ') || 'Every board';
 }
 
 /** The pins in force: one product's, or all. */

@@ -14,6 +14,7 @@ import { PinList } from './pins.tsx';
 import { ProductView } from './product-view.tsx';
 
 const SETTLE_MS = 200;
+const MAX_RESULTS = 50;
 /** The API takes 256 bytes, and a Korean letter is three. */
 const MAX_SEARCH_LENGTH = 80;
 
@@ -84,11 +85,16 @@ function ProductSearch() {
               )}
             </Empty>
           ) : (
-            <ul className="rows results" aria-label="Products">
-              {products.map((listing) => (
-                <Result key={listing.productId} listing={listing} />
-              ))}
-            </ul>
+            <>
+              <ul className="rows results" aria-label="Products">
+                {products.map((listing) => (
+                  <Result key={listing.productId} listing={listing} />
+                ))}
+              </ul>
+              {products.length >= MAX_RESULTS && (
+                <p className="footnote">These are the first {MAX_RESULTS}. Search to find others.</p>
+              )}
+            </>
           )
         }
       </Loaded>
