@@ -19,7 +19,7 @@ const ATTENTION_KEPT_PER_PLACE = 0.88;
 const EYE_CATCHING_FACTOR = 1.8;
 /** A dearer product that they open often ends the visit. */
 const BUDGET_WON = 120_000;
-const PUT_OFF_SHARE = 0.7;
+const PUT_OFF_SHARE = 0.45;
 /** An advert brings most of them, which keeps its product the most viewed however many come. */
 const ADVERTISED = PRODUCTS.find(({ behaviour }) => behaviour === 'much-viewed') as DemoProduct;
 const FROM_ADVERT_SHARE = 0.6;
