@@ -115,4 +115,17 @@ describe('the benchmark', () => {
       expect(figures[name]).toBeGreaterThan(0);
     }
   });
+
+  test('measures memory and operations on a history of sums', async () => {
+    const tiny = ['--scale', '0.001', '--only'];
+    expect((await runScript('bench/scale.ts', ...tiny, 'memory')).redisMemoryGb).toBeGreaterThan(0);
+    const { operations } = await runScript(
+      'bench/operations/main.ts',
+      ...tiny,
+      'catalogue',
+      '--size',
+      'small',
+    );
+    expect(operations['catalogue sync, unchanged, ms'].small).toBeGreaterThan(0);
+  });
 });

@@ -25,7 +25,7 @@ export interface Stream {
 export const LAP_MARK = '@lap@';
 const MAX_PREPARED_EVENTS = 200_000;
 /** Enough for every request to go out on time while replies take this long. */
-const SECONDS_IN_FLIGHT = { events: 5, reads: 1 };
+const SECONDS_IN_FLIGHT = { events: 5, reads: 2 };
 const MAX_CONNECTIONS = 4000;
 
 export const findK6 = () =>
