@@ -1,11 +1,12 @@
 import { InputError } from '@bestboard/ranking';
+import { compress } from '@bokuweb/zstd-wasm';
 import crc32c from 'kafkajs/src/protocol/recordBatch/crc32C';
 import encodeRecord from 'kafkajs/src/protocol/recordBatch/record/v0';
 import { RecordBatch } from 'kafkajs/src/protocol/recordBatch/v0';
 import { compressSync } from 'snappy';
 import { expect, test } from 'vitest';
 import { chunksOf } from '../src/kafka/chunks.ts';
-import { loadDecompressor } from '../src/kafka/decompress.ts';
+import { loadDecompressor, MAX_BATCH_BYTES } from '../src/kafka/decompress.ts';
 import { splitBatches } from '../src/kafka/record-batch.ts';
 
 // A broker refuses to store broken batches, so these are made here, as a bad disk would leave them.
@@ -56,4 +57,13 @@ test('snappy without framing is read', () => {
 
 test('a large batch is stored in chunks', async () => {
   expect(read([await batchAt(0, 12_000)]).map(({ lastOffset }) => lastOffset)).toEqual([4999, 9999, 11_999]);
+});
+
+test('a zstd frame that declares its size is read up to the limit', () => {
+  expect(decompress(4, Buffer.from(compress(Buffer.alloc(100_000, 'a'))))).toEqual(
+    Buffer.alloc(100_000, 'a'),
+  );
+  expect(() => decompress(4, Buffer.from(compress(Buffer.alloc(MAX_BATCH_BYTES + 1), 1)))).toThrow(
+    InputError,
+  );
 });

@@ -1,6 +1,5 @@
 import { gunzipSync } from 'node:zlib';
 import { InputError } from '@bestboard/ranking';
-import { Decompress } from 'fzstd';
 
 export const MAX_BATCH_BYTES = 128 * 1024 * 1024;
 
@@ -22,27 +21,38 @@ function snappyBlocks(bytes: Buffer): Buffer[] {
   return blocks;
 }
 
-function unzstd(bytes: Buffer): Buffer {
-  const parts: Uint8Array[] = [];
-  let byteCount = 0;
-  new Decompress((part) => {
-    byteCount += part.length;
-    if (byteCount > MAX_BATCH_BYTES) throw new RangeError('too large');
-    parts.push(part);
-  }).push(bytes, true);
-  return Buffer.concat(parts);
+/** The size that a zstd frame declares, if it takes 4 or 8 bytes to write (RFC 8878, 3.1.1.1); otherwise 0. */
+function declaredZstdBytes(frame: Buffer): number {
+  const descriptor = frame.readUInt8(4);
+  const windowBytes = descriptor & 0x20 ? 0 : 1;
+  const dictionaryIdBytes = (1 << (descriptor & 3)) >> 1;
+  const at = 5 + windowBytes + dictionaryIdBytes;
+  if (descriptor >> 6 === 3) return Number(frame.readBigUInt64LE(at));
+  return descriptor >> 6 === 2 ? frame.readUInt32LE(at) : 0;
 }
 
-/** Two codecs are prebuilt binaries, so only a process that reads Kafka loads them. */
+let zstdLoading: Promise<void> | undefined;
+
+/** The codecs are prebuilt binaries, so only a process that reads Kafka loads them. */
 export async function loadDecompressor(): Promise<Decompressor> {
-  const [snappy, lz4] = await Promise.all([import('snappy'), import('lz4-napi')]);
+  const [snappy, lz4, zstd] = await Promise.all([
+    import('snappy'),
+    import('lz4-napi'),
+    import('@bokuweb/zstd-wasm'),
+  ]);
+  zstdLoading ??= zstd.init();
+  await zstdLoading;
   // By their number in a batch's attributes.
   const codecs: ((bytes: Buffer) => Buffer)[] = [
     (bytes) => bytes,
     (bytes) => gunzipSync(bytes, { maxOutputLength: MAX_BATCH_BYTES }),
     (bytes) => Buffer.concat(snappyBlocks(bytes).map((block) => snappy.uncompressSync(block) as Buffer)),
     (bytes) => lz4.decompressFrameSync(bytes),
-    unzstd,
+    (bytes) => {
+      // The library would make room for whatever is declared. Room that is not written to costs nothing.
+      if (declaredZstdBytes(bytes) > MAX_BATCH_BYTES) throw new RangeError('too large');
+      return Buffer.from(zstd.decompress(bytes, { defaultHeapSize: MAX_BATCH_BYTES }).buffer);
+    },
   ];
   return (codec, bytes) => {
     const decompress = codecs[codec];
