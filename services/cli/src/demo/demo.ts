@@ -7,7 +7,7 @@ import type { Shop } from '../shop/shop.ts';
 import { startExperiment, startVisitors } from './experiment.ts';
 import { forgetOldTraffic } from './forget.ts';
 import type { FullStack } from './full-stack.ts';
-import { demoEnvironment, kafkaSender } from './kafka.ts';
+import { demoEnvironment, kafkaSender, prepareBroker } from './kafka.ts';
 import { pictureRoutes } from './pictures.ts';
 import { httpSender } from './senders.ts';
 import { prepareTraffic } from './traffic.ts';
@@ -33,6 +33,8 @@ export async function startDemo(shop: Shop, stop: AbortSignal, full?: FullStack)
     flagsFile: join(shop.folder, 'flags.json'),
     unleash: unleash && { url: unleash.url, adminToken: unleash.adminToken },
   });
+  // A shop's own brokers may be down, which must not hold up the boards.
+  if (full && kafka) await prepareBroker(kafka);
   const startTraffic = await prepareTraffic(shop, stop);
   const platform = await startPlatform({ ...shop, environment }, ROLES, pictureRoutes());
   const send = kafka ? kafkaSender(shop, kafka) : httpSender(platform);

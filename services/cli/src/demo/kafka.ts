@@ -1,6 +1,7 @@
 import { createKafkaClient, type KafkaSettings, kafkajs } from '@bestboard/ingest';
 import { DAY_MS } from '@bestboard/ranking';
 import type { Producer } from 'kafkajs';
+import pRetry from 'p-retry';
 import type { Environment } from '../shop/settings.ts';
 import type { Shop } from '../shop/shop.ts';
 import { asSent, type Send } from './senders.ts';
@@ -20,9 +21,9 @@ export function demoEnvironment({ environment, ledger }: Shop, privateBrokers?: 
   };
 }
 
-async function connect(settings: KafkaSettings): Promise<Producer> {
-  const client = createKafkaClient(settings);
-  const admin = client.admin();
+/** Makes the demo's topics, and resolves once a consumer could join without a hitch. */
+export async function prepareBroker(settings: KafkaSettings): Promise<void> {
+  const admin = createKafkaClient(settings).admin();
   try {
     await admin.connect();
     const existing = await admin.listTopics();
@@ -30,10 +31,21 @@ async function connect(settings: KafkaSettings): Promise<Producer> {
     // Not left to the broker, so that they keep no more than a day or two.
     const topics = missing.map((topic) => ({ topic, configEntries: RETENTION }));
     if (topics.length > 0) await admin.createTopics({ topics, waitForLeaders: false });
+    // A broker that has just started takes a moment to load its groups.
+    const { groupId, topics: ownTopics } = settings;
+    await pRetry(() => admin.fetchOffsets({ groupId, topics: ownTopics }), {
+      retries: 20,
+      minTimeout: 250,
+      factor: 1,
+    });
   } finally {
     await admin.disconnect();
   }
-  const producer = client.producer({
+}
+
+async function connect(settings: KafkaSettings): Promise<Producer> {
+  await prepareBroker(settings);
+  const producer = createKafkaClient(settings).producer({
     allowAutoTopicCreation: false,
     createPartitioner: kafkajs().Partitioners.DefaultPartitioner,
   });
