@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { differencesIn } from './support/faults.ts';
 import { startModelRun } from './support/model-run.ts';
-import { runCli } from './support/shop.ts';
+import { startShop } from './support/shop.ts';
 
 const MINUTE_MS = 60_000;
 const DAY = 24 * 60;
@@ -40,5 +41,38 @@ test.each(runs)('boards equal the model: seed %i, %s around %s', async (seed, ti
     await run.check({ isPublicToo: round % 4 === 2 });
   }
 
-  expect(await runCli(run.shop.environment, 'verify')).toMatchObject({ code: 0 });
+  expect(await differencesIn(run.shop)).toEqual([]);
+});
+
+test('following pagination.next over two replicas of a moving board repeats and skips nothing', async () => {
+  const startMs = Date.parse('2026-04-10T15:30+09:00');
+  const run = await startModelRun({ startMs });
+  const replica = await startShop({ now: startMs, roles: ['bff'], environment: run.shop.environment });
+  const query = { ranking: 'POPULARITY', period: 'MONTHLY', gender: 'F', age: 'ALL' };
+  const listed = () =>
+    run.model
+      .viewAt(startMs)
+      .list(query)
+      .map((entry) => entry.productId);
+  await run.play(3000);
+  let stayed = listed();
+  const served = [];
+
+  for (let turn = 0, cursor: string | undefined; cursor !== null; turn++) {
+    await run.shop.scored({ ...query, size: 1000 });
+    const { list, pagination } = await [run.shop, replica][turn % 2].get('/rankings', {
+      ...query,
+      size: 90,
+      cursor,
+    });
+    served.push(...list.map((entry) => entry.productId));
+    cursor = pagination.next;
+    await run.play(200);
+    const now = new Set(listed());
+    stayed = stayed.filter((productId) => now.has(productId));
+  }
+
+  expect(stayed.length).toBeGreaterThan(200);
+  expect(new Set(served).size).toBe(served.length);
+  expect(served).toEqual(expect.arrayContaining(stayed));
 });

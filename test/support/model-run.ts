@@ -1,7 +1,5 @@
 import {
-  CATEGORIES,
   Dice,
-  firstDifference,
   firstProducts,
   listingChange,
   MODEL_RANKINGS,
@@ -14,6 +12,7 @@ import {
   variantIdsOf,
 } from '@bestboard/testkit';
 import { expect } from 'vitest';
+import { checksOf } from './model-checks.ts';
 import { startShop } from './shop.ts';
 
 const PRODUCTS = 1300;
@@ -80,59 +79,6 @@ export async function startModelRun({
     model.pins.add(pin);
   }
 
-  async function checkAdminPage(view, query, size, page) {
-    const from = (page - 1) * size;
-    const all = view.list(query);
-    const { list, pagination, stale } = await shop.scored({ ...query, size, page });
-    const place = `${new Date(nowMs).toISOString()} ${JSON.stringify({ ...query, size, page })}`;
-    expect(firstDifference(list, all.slice(from, from + size)), place).toBeUndefined();
-    expect(stale, place).toBe(false);
-    expect(pagination.hasNext, place).toBe(all.length > from + size);
-    const signalsOf = view.signals(query);
-    for (const { productId, signals } of list.slice(0, 20))
-      expect(signals, `${place} ${productId}`).toEqual(signalsOf(productId));
-  }
-
-  /** Public replies may be a moment behind. */
-  async function checkPublic(view, { algorithm: _, ...query }) {
-    const place = `${new Date(nowMs).toISOString()} public ${JSON.stringify(query)}`;
-    const poll = (read) => expect.poll(read, { message: place, timeout: 15_000, interval: 100 });
-    const expected = view.list(query).slice(0, 30);
-    await poll(async () =>
-      firstDifference((await shop.get('/rankings', { ...query, size: 30 })).list, expected),
-    ).toBeUndefined();
-
-    const { fill: __, ...facets } = query;
-    const own = view.list(facets);
-    const rankOf = (productId) => own.find((entry) => entry.productId === productId)?.rank ?? null;
-    const last = own.slice(-1).map((entry) => entry.productId);
-    const productId = [
-      ...new Set([...last, ...Array.from({ length: 20 }, (_, index) => productIdOf(index * 61))]),
-    ];
-    await poll(async () => (await shop.get('/ranks', { ...facets, productId })).list).toEqual(
-      productId.map((id) => ({ productId: id, rank: rankOf(id) })),
-    );
-    for (const id of last)
-      await poll(async () => (await shop.get(`/products/${encodeURIComponent(id)}`, facets)).rank).toBe(
-        rankOf(id),
-      );
-  }
-
-  async function checkBestPlaces(view, { algorithm: _, category: __, fill: ___, ...facets }) {
-    const productId = view.list(facets)[4]?.productId;
-    if (productId === undefined) return;
-    const rankIn = (category) =>
-      view.list({ ...facets, category }).find((entry) => entry.productId === productId)?.rank;
-    const ranks = [['ALL', rankIn(undefined)], ...CATEGORIES.map((path) => [path, rankIn([path])])];
-    const served = async () => {
-      const { places } = await shop.get(`/products/${encodeURIComponent(productId)}/places`, facets);
-      return Object.fromEntries(places.map(({ category, rank }) => [category, rank]));
-    };
-    await expect
-      .poll(served, { timeout: 15_000 })
-      .toEqual(Object.fromEntries(ranks.filter(([, rank]) => rank <= 1000)));
-  }
-
   await putProducts(firstProducts(dice, PRODUCTS));
 
   return {
@@ -187,7 +133,7 @@ export async function startModelRun({
     },
 
     async check({ isPublicToo = false } = {}) {
-      const view = model.viewAt(nowMs);
+      const checks = checksOf(shop, model.viewAt(nowMs), nowMs);
       warm[dice.below(WARM_BOARDS)] = newQuery();
       const pages = [...warm, ...Array.from({ length: COLD_BOARDS }, newQuery)].map((query) => {
         // Most reads are shallow, so that most boards keep only their heads.
@@ -203,11 +149,12 @@ export async function startModelRun({
             ]);
         return query.fill ? [query, FILLED_PLACES, 1] : [query, size, page];
       });
-      await Promise.all(pages.map(([query, size, page]) => checkAdminPage(view, query, size, page)));
+      await Promise.all(pages.map(([query, size, page]) => checks.adminPage(query, size, page)));
       if (!isPublicToo) return;
       await Promise.all([
-        ...warm.slice(0, 6).map((query) => checkPublic(view, query)),
-        checkBestPlaces(view, dice.pick(warm)),
+        ...warm.slice(0, 6).map((query) => checks.publicReplies(query)),
+        checks.bestPlaces(dice.pick(warm)),
+        ...warm.slice(6, 10).map(checks.explanation),
       ]);
     },
   };
