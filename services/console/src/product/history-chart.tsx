@@ -36,7 +36,13 @@ export function HistoryChart({ explanation: { history, algorithm } }: { explanat
           stackOffset="sign"
         >
           <CartesianGrid {...GRID} />
-          <XAxis {...AXIS} dataKey="from" tickFormatter={(from) => timeWords(from)} minTickGap={32} />
+          <XAxis
+            {...AXIS}
+            dataKey="from"
+            tickFormatter={(from) => timeWords(from)}
+            minTickGap={32}
+            interval="equidistantPreserveStart"
+          />
           <YAxis {...AXIS} width={44} tickFormatter={compact} />
           <Tooltip
             {...TOOLTIP}

@@ -5,7 +5,7 @@ import { useChange, useReply } from '../api/hooks.ts';
 import { useBoard } from '../board/use-board.ts';
 import { useShop } from '../shell/shop.ts';
 import { Field } from '../ui/controls.tsx';
-import { Section, Table } from '../ui/layout.tsx';
+import { Section } from '../ui/layout.tsx';
 import { ShopText } from '../ui/product.tsx';
 import { Failure, Loaded } from '../ui/states.tsx';
 import { categoryWords, facetWord } from '../ui/words.ts';
@@ -82,34 +82,31 @@ export function PinList({ productId }: { productId?: string }) {
           const pins = data.pins.filter((pin) => !productId || pin.productId === productId);
           if (pins.length === 0) return <p className="muted">Nothing is pinned.</p>;
           return (
-            <Table holds="text" columns={['Pin', 'Where', 'Until', 'Action']}>
+            <ul className="pins">
               {pins.map((pin) => (
-                <tr key={pin.id}>
-                  <td>
+                <li key={pin.id}>
+                  <div>
                     <Link href={productLink(pin.productId)}>
                       <ShopText>{pin.productId}</ShopText>
                     </Link>{' '}
-                    at {pin.place}
+                    at {pin.place} until {moment(pin.endsAt)}
+                    <p className="muted">{scopeOf(pin)}</p>
                     {pin.note && (
                       <p className="muted">
                         <ShopText>{pin.note}</ShopText>
                       </p>
                     )}
-                  </td>
-                  <td>{scopeOf(pin)}</td>
-                  <td>{moment(pin.endsAt)}</td>
-                  <td>
-                    <button
-                      type="button"
-                      className="button small"
-                      onClick={() => mutate({ method: 'DELETE', path: `/admin/pins/${pin.id}` })}
-                    >
-                      Unpin
-                    </button>
-                  </td>
-                </tr>
+                  </div>
+                  <button
+                    type="button"
+                    className="button small"
+                    onClick={() => mutate({ method: 'DELETE', path: `/admin/pins/${pin.id}` })}
+                  >
+                    Unpin
+                  </button>
+                </li>
               ))}
-            </Table>
+            </ul>
           );
         }}
       </Loaded>
