@@ -81,6 +81,10 @@ export function startTopicReader(
       failure = undefined;
       waitingFor = undefined;
     });
+    // kafkajs sends none while it waits for a fetch, which a slow link or a quota can stretch past the session.
+    // A failure shows again at its own next heartbeat.
+    let heartbeat: (() => Promise<void>) | undefined;
+    const heartbeats = setInterval(() => heartbeat?.().catch(() => {}), SESSION_TIMEOUT_MS / 4);
     try {
       await consumer.connect();
       await consumer.subscribe({ topics: [topic], fromBeginning: true });
@@ -89,11 +93,15 @@ export function startTopicReader(
       await consumer.run({
         eachBatchAutoResolve: false,
         partitionsConsumedConcurrently: PARTITIONS_AT_ONCE,
-        eachBatch: (payload) => takeFetched(taker, payload),
+        eachBatch(payload) {
+          heartbeat = payload.heartbeat;
+          return takeFetched(taker, payload);
+        },
       });
       const crash = await ended;
       if (crash) throw crash;
     } finally {
+      clearInterval(heartbeats);
       await consumer.disconnect();
     }
   };
