@@ -66,7 +66,7 @@ export class BoardHandle {
       scores,
       indexes,
       size,
-      complete: floor === 0,
+      complete: !floor,
       anchorMs,
       revision,
       shownSeq: Number(shownSeq),

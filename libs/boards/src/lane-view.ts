@@ -1,10 +1,7 @@
 import { AUDIENCES, inChunks, PIPELINES } from '@bestboard/ranking';
 import type { RedisConnection } from './connection.ts';
 import { type LaneId, type LaneKeys, laneKeys } from './keys.ts';
-import type { BoardRecord, BoardRequest, BucketRecord, LaneState, TallyRecord } from './records.ts';
-
-/** A product and its score. */
-export type Entry = [productId: string, score: number];
+import type { BoardRecord, BoardRequest, BucketRecord, Entry, LaneState, TallyRecord } from './records.ts';
 
 /** What `sample.lua` saw in one instant. */
 export interface Sample {

@@ -1,4 +1,11 @@
-import type { BoardSpec, Grain, TallySpec, Term, Weights } from '@bestboard/ranking';
+import {
+  type BoardSpec,
+  compareIds,
+  type Grain,
+  type TallySpec,
+  type Term,
+  type Weights,
+} from '@bestboard/ranking';
 
 /** One sorted set of product → Σ weight × factor × signal. */
 export interface Column {
@@ -35,14 +42,23 @@ export const WHOLE = 0;
  */
 export const DEPTHS = [128, 1200] as const;
 
+/** A product and its score. */
+export type Entry = [productId: string, score: number];
+
+/** Whether a product with this score belongs on a board with this floor, if the board lists it. */
+export function isAboveFloor(productId: string, score: number, floor: Entry | undefined): boolean {
+  if (!floor) return score > 0;
+  return score > floor[1] || (score === floor[1] && compareIds(productId, floor[0]) > 0);
+}
+
 export interface BoardRequest {
   spec: BoardSpec;
   depth: number;
 }
 
 export interface BoardRecord extends BoardRequest {
-  /** It holds exactly the listed products that score above this, so with 0 it is complete. */
-  floor: number;
+  /** It holds exactly the listed products that come before this entry. With no floor it is complete. */
+  floor?: Entry | undefined;
   anchorMs: number;
 }
 

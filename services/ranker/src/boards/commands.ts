@@ -7,10 +7,7 @@ const SPARE = 1.5;
 
 export const placesToKeep = (board: Board) => (board.depth ? board.depth * SPARE : Number.POSITIVE_INFINITY);
 
-export function noteTrimmedSize(board: Board, size: number): void {
-  board.size = size;
-  board.trimAtSize = Math.max(size, placesToKeep(board)) * SPARE;
-}
+export const needsTrim = (board: Board) => board.size > placesToKeep(board) * SPARE;
 
 export function putEntries(lane: Lane, board: Board, key: string, entries: readonly Entry[]): Command[] {
   return [...inChunks(entries, MAX_PRODUCTS_PER_COMMAND)].map((chunk) => {

@@ -1,18 +1,18 @@
 import type { Command, Entry } from '@bestboard/boards';
-import { type BoardSpec, isListed } from '@bestboard/ranking';
+import { type BoardSpec, compareIds, isListed } from '@bestboard/ranking';
 import type { Board, Lane } from '../lane/lane.ts';
-import { announce, noteTrimmedSize, placesToKeep, putEntries, storeRecord } from './commands.ts';
+import { announce, placesToKeep, putEntries, storeRecord } from './commands.ts';
 import { createListers, type Source, scoresOf, sourcesOf } from './source.ts';
 
 const FIRST_SCAN_ENTRIES = 500;
 const MAX_SCAN_ENTRIES = 8000;
 
-/** Collects a board's head from entries offered best first. It ends only between scores, never among ties. */
+/** Collects a board's head from entries offered best first.  */
 class Head {
   readonly board: Board;
   readonly spec: BoardSpec;
   entries: Entry[] = [];
-  floor = 0;
+  floor: Entry | undefined;
 
   constructor(board: Board) {
     this.board = board;
@@ -21,9 +21,8 @@ class Head {
 
   offer(entry: Entry): void {
     const [, score] = entry;
-    if (this.floor > 0 || score <= 0) return;
-    if (this.entries.length >= placesToKeep(this.board) && score < (this.entries.at(-1)?.[1] ?? 0))
-      this.floor = score;
+    if (this.floor || score <= 0) return;
+    if (this.entries.length >= placesToKeep(this.board)) this.floor = entry;
     else this.entries.push(entry);
   }
 }
@@ -46,16 +45,19 @@ async function collectByLookup(lane: Lane, source: Source, head: Head): Promise<
   const scores = await scoresOf(lane, source, productIds);
   head.entries = [];
   const entries = productIds.map((productId, index): Entry => [productId, scores[index] ?? 0]);
-  for (const entry of entries.sort((a, b) => b[1] - a[1])) head.offer(entry);
+  for (const entry of entries
+    .filter(([, score]) => score > 0)
+    .sort((a, b) => b[1] - a[1] || compareIds(b[0], a[0])))
+    head.offer(entry);
 }
 
 /** Walks the tally from the top for all its boards at once, until looking the rest up is less work. */
 async function collect(lane: Lane, source: Source): Promise<Head[]> {
   const heads = source.boards.map((board) => new Head(board));
-  const listersOf = createListers(lane, heads);
+  const listersOf = createListers(heads);
   const { key } = source.tally.columns[0];
   for (let scanned = 0; ; ) {
-    const open = heads.filter((head) => head.floor === 0);
+    const open = heads.filter((head) => !head.floor);
     const cost = open.reduce((sum, head) => sum + lookupCost(lane, head), 0);
     if (cost <= Math.min(scanned + FIRST_SCAN_ENTRIES, (lane.sizes.get(key) ?? 0) - scanned)) {
       for (const head of open) await collectByLookup(lane, source, head);
@@ -70,7 +72,8 @@ async function collect(lane: Lane, source: Source): Promise<Head[]> {
       entries.map(([, sum]) => sum),
     );
     for (const [index, [productId]] of entries.entries()) {
-      for (const head of listersOf(productId)) head.offer([productId, scores[index] ?? 0]);
+      for (const head of listersOf(lane.tools.catalogue.listingOf(productId)))
+        head.offer([productId, scores[index] ?? 0]);
     }
     scanned += count;
     // A product scores best with no baseline, so if that is nothing, nothing further down is listed.
@@ -84,7 +87,7 @@ function publish(lane: Lane, source: Source, { board, entries, floor }: Head): C
   board.floor = floor;
   board.anchorMs = Math.min(source.tally.anchorMs, source.baseline?.anchorMs ?? Number.POSITIVE_INFINITY);
   board.needsCut = false;
-  noteTrimmedSize(board, entries.length);
+  board.size = entries.length;
   const rename: Command[] = entries.length > 0 ? [['RENAME', { key: draft }, { key: board.key }]] : [];
   return [
     [['UNLINK', { key: draft }]],

@@ -55,15 +55,10 @@ export async function scoresOf(
 
 /** Finds which of `candidates` list a product. Products share few listings, so each is tested once. */
 export function createListers<Candidate extends { spec: BoardSpec }>(
-  lane: Lane,
   candidates: readonly Candidate[],
-): (productId: string) => Candidate[] {
+): (listing: Listing) => Candidate[] {
   const byListing = new Map<Listing, Candidate[]>();
-  return (productId) => {
-    const listing = lane.tools.catalogue.listingOf(productId);
-    return (
-      byListing.get(listing) ??
-      getOrAdd(byListing, listing, () => candidates.filter(({ spec }) => isListed(listing, spec)))
-    );
-  };
+  return (listing) =>
+    byListing.get(listing) ??
+    getOrAdd(byListing, listing, () => candidates.filter(({ spec }) => isListed(listing, spec)));
 }

@@ -1,99 +1,132 @@
-import { type Command, type Entry, MAX_PRODUCTS_PER_COMMAND } from '@bestboard/boards';
-import { getOrAdd, inChunks } from '@bestboard/ranking';
+import {
+  type Addition,
+  type Command,
+  type Entry,
+  isAboveFloor,
+  MAX_PRODUCTS_PER_COMMAND,
+} from '@bestboard/boards';
+import { getOrAdd, inChunks, type Listing } from '@bestboard/ranking';
 import type { Board, Lane } from '../lane/lane.ts';
-import { announce, noteTrimmedSize, placesToKeep, putEntries, storeRecord } from './commands.ts';
+import { announce, needsTrim, placesToKeep, putEntries, storeRecord } from './commands.ts';
 import { createListers, type Source, scoresOf } from './source.ts';
 
-/** Gathers changes to single entries of boards. They set scores rather than add, so repeating one is harmless. */
+/** Writing fewer costs more per change; holding more delays the trims that spare the next changes. */
+const CHANGES_PER_FLUSH = 6000;
+
+interface BoardChanges {
+  board: Board;
+  spec: Board['spec'];
+  puts: Entry[];
+  removals: string[];
+}
+
+/**
+ * Gathers changes to single entries of boards. They set scores rather than add, so repeating one is harmless.
+ * Between flushes, a product's score must be the same each time it is given for a board.
+ */
 export class BoardUpdates {
   readonly #lane: Lane;
-  readonly #changes = new Map<Board, { puts: Entry[]; removals: string[] }>();
-  readonly #listers = new Map<Source, (productId: string) => Board[]>();
+  readonly #bySource = new Map<
+    Source,
+    { all: BoardChanges[]; listersOf(listing: Listing): BoardChanges[] }
+  >();
+  readonly #listings = new WeakMap<Addition, Listing[]>();
+  #changeCount = 0;
 
   constructor(lane: Lane) {
     this.#lane = lane;
   }
 
-  #listersOf(source: Source): (productId: string) => Board[] {
-    return getOrAdd(this.#listers, source, () => createListers(this.#lane, source.boards));
+  get isLarge(): boolean {
+    return this.#changeCount >= CHANGES_PER_FLUSH;
   }
 
-  #of(board: Board) {
-    return getOrAdd(this.#changes, board, () => ({ puts: [], removals: [] }));
+  #changesOf(source: Source) {
+    return getOrAdd(this.#bySource, source, () => {
+      const all = source.boards.map(
+        (board): BoardChanges => ({ board, spec: board.spec, puts: [], removals: [] }),
+      );
+      return { all, listersOf: createListers(all) };
+    });
   }
 
-  /** Follows a tally to which `amounts` were added. A product that stays below a board's floor costs it nothing. */
-  follow(source: Source, productIds: readonly string[], amounts: Float64Array, scores: Float64Array): void {
-    const listersOf = this.#listersOf(source);
-    const lowestFloor = source.boards.reduce(
-      (lowest, board) => Math.min(lowest, board.floor),
-      Number.POSITIVE_INFINITY,
-    );
+  #note(changes: BoardChanges, productId: string, score: number | undefined): void {
+    if (score === undefined) changes.removals.push(productId);
+    else changes.puts.push([productId, score]);
+    this.#changeCount++;
+  }
+
+  /** Follows a tally that has taken in `addition`. A product that stays below a board's floor costs it nothing. */
+  follow(source: Source, addition: Addition, scores: Float64Array): void {
+    const { productIds, amounts } = addition;
+    const { listersOf } = this.#changesOf(source);
+    // Several tallies share an addition, and the lookups in a large catalogue are the slow part.
+    const listings =
+      this.#listings.get(addition) ?? productIds.map((id) => this.#lane.tools.catalogue.listingOf(id));
+    this.#listings.set(addition, listings);
     for (let at = 0; at < productIds.length; at++) {
-      const score = scores[at] as number;
-      const before = score - (amounts[at] as number);
-      if (score <= lowestFloor && before <= lowestFloor) continue;
       const productId = productIds[at] as string;
-      for (const board of listersOf(productId)) {
-        if (score > board.floor) this.#of(board).puts.push([productId, score]);
-        else if (before > board.floor) this.#of(board).removals.push(productId);
+      const score = scores[at] as number;
+      for (const changes of listersOf(listings[at] as Listing)) {
+        const { floor } = changes.board;
+        if (isAboveFloor(productId, score, floor)) this.#note(changes, productId, score);
+        else if (isAboveFloor(productId, score - (amounts[at] as number), floor))
+          this.#note(changes, productId, undefined);
       }
     }
   }
 
   /** Looks the products' scores up. `everywhere` also takes them off the boards that do not list them. */
   async place(source: Source, productIds: readonly string[], everywhere: boolean): Promise<void> {
-    const listersOf = this.#listersOf(source);
+    const { all, listersOf } = this.#changesOf(source);
     const scores = await scoresOf(this.#lane, source, productIds);
     for (const [index, productId] of productIds.entries()) {
       const score = scores[index] ?? 0;
-      const listers = listersOf(productId);
-      for (const board of everywhere ? source.boards : listers) {
-        if (score > board.floor && listers.includes(board)) this.#of(board).puts.push([productId, score]);
-        else this.#of(board).removals.push(productId);
+      const listers = listersOf(this.#lane.tools.catalogue.listingOf(productId));
+      for (const changes of everywhere ? all : listers) {
+        const belongs = isAboveFloor(productId, score, changes.board.floor) && listers.includes(changes);
+        this.#note(changes, productId, belongs ? score : undefined);
       }
     }
   }
 
   async flush(): Promise<void> {
+    if (this.#changeCount === 0) return;
+    this.#changeCount = 0;
     const lane = this.#lane;
-    const boards = [...this.#changes.keys()];
-    if (boards.length === 0) return;
-    const groups = [...this.#changes].map(([board, { puts, removals }]): Command[] => [
-      ...putEntries(lane, board, board.key, puts),
-      ...[...inChunks(removals, MAX_PRODUCTS_PER_COMMAND)].map(
+    const changed = [...this.#bySource.values()]
+      .flatMap(({ all }) => all)
+      .filter(({ puts, removals }) => puts.length + removals.length > 0);
+    const boards = changed.map(({ board }) => board);
+    const groups = changed.map(({ board, puts, removals }): Command[] => [
+      ...putEntries(lane, board, board.key, puts.splice(0)),
+      ...[...inChunks(removals.splice(0), MAX_PRODUCTS_PER_COMMAND)].map(
         (chunk): Command => ['ZREM', { key: board.key }, ...chunk],
       ),
       ['ZCARD', { key: board.key }],
     ]);
-    this.#changes.clear();
     const sizes = await lane.store.change([...groups, announce(lane, boards)]);
     for (const [index, board] of boards.entries()) {
       board.size = Number(sizes[index]);
-      board.needsCut ||= board.floor > 0 && board.size < board.depth;
+      board.needsCut ||= board.floor !== undefined && board.size < board.depth;
     }
-    await trim(
-      lane,
-      boards.filter((board) => board.size > board.trimAtSize),
-    );
+    await trim(lane, boards.filter(needsTrim));
   }
 }
 
-/** Raises boards' floors to just under the last place worth keeping. Scores are whole numbers, so ties stay. */
+/** Drops boards' tails. The best entry that goes becomes the floor. */
 async function trim(lane: Lane, boards: readonly Board[]): Promise<void> {
-  const lastKept = await Promise.all(
-    boards.map((board) => lane.store.range(board.key, placesToKeep(board) - 1, 1)),
+  const firstDropped = await Promise.all(
+    boards.map((board) => lane.store.range(board.key, placesToKeep(board), 1)),
   );
-  const sizes = await lane.store.change(
+  await lane.store.change(
     boards.map((board, index): Command[] => {
-      const score = lastKept[index]?.[0]?.[1] ?? 0;
-      if (Number.isSafeInteger(score)) board.floor = Math.max(board.floor, score - 1);
+      board.floor = firstDropped[index]?.[0] ?? board.floor;
+      board.size = placesToKeep(board);
       return [
-        ['ZREMRANGEBYSCORE', { key: board.key }, '-inf', String(board.floor)],
+        ['ZREMRANGEBYRANK', { key: board.key }, '0', String(-board.size - 1)],
         storeRecord(lane, board),
-        ['ZCARD', { key: board.key }],
       ];
     }),
   );
-  for (const [index, board] of boards.entries()) noteTrimmedSize(board, Number(sizes[index]));
 }

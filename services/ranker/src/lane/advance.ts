@@ -60,10 +60,11 @@ async function applyRange(lane: Lane, range: LogRange, toSeq: number): Promise<v
           (each) => each?.productIds ?? [],
         );
         await updates.place(source, changed, false);
-      } else if (addition && scores) updates.follow(source, addition.productIds, addition.amounts, scores);
+      } else if (addition && scores) updates.follow(source, addition, scores);
     }
-    await updates.flush();
+    if (updates.isLarge) await updates.flush();
   }
+  await updates.flush();
 }
 
 async function followCatalogue(lane: Lane): Promise<void> {

@@ -21,8 +21,6 @@ export interface Board extends BoardRecord {
   /** Not in Redis yet, or no longer to be trusted there. */
   needsCut: boolean;
   size: number;
-  /** The size at which its tail is worth trimming. */
-  trimAtSize: number;
 }
 
 /** What all lanes work with. */
@@ -104,10 +102,9 @@ export class Lane {
       depth,
       tallyNames,
       needsCut: true,
-      floor: 0,
+
       anchorMs: 0,
       size: 0,
-      trimAtSize: 0,
     });
   }
 

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import {
   allLanes,
   type BoardRecord,
+  isAboveFloor,
   LaneView,
   type RedisConnection,
   type SetRecord,
@@ -68,7 +69,7 @@ function boardSubject(
       const entries = new Map<string, number>();
       expectation.sumsOf(tally.columns[0].key).forEach((sum, productId) => {
         const score = scoreOf(sum, baseline ? (before.get(productId) ?? 0) : 0);
-        if (score > board.floor && isListed(catalogue.listingOf(productId), spec))
+        if (isAboveFloor(productId, score, board.floor) && isListed(catalogue.listingOf(productId), spec))
           entries.set(productId, score);
       });
       return entries;
