@@ -39,6 +39,7 @@ test.each(runs)('boards equal the model: seed %i, %s around %s', async (seed, ti
     if (run.dice.chance(0.25)) await run.check();
     await run.play(round === 0 ? 6000 : run.dice.pick([150, 600, 2500]));
     await run.check({ isPublicToo: round % 4 === 2 });
+    if (round % 5 === 1) await run.hideLeaders();
   }
 
   expect(await differencesIn(run.shop)).toEqual([]);

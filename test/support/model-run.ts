@@ -21,6 +21,7 @@ const WRITERS = 4;
 const WARM_BOARDS = 14;
 const COLD_BOARDS = 4;
 const FILLED_PLACES = 100;
+const LONG_BOARD = { ranking: 'POPULARITY', algorithm: 'log', period: 'MONTHLY', gender: 'ALL', age: 'ALL' };
 
 /** A real shop and the model, which are told the same things. */
 export async function startModelRun({
@@ -116,13 +117,8 @@ export async function startModelRun({
       const write = async () => {
         for (let batch = batches.pop(); batch; batch = batches.pop()) await send(batch);
       };
-      // Hiding a board's leaders forces its head to be cut again.
-      const leaders = dice.chance(0.25) ? model.viewAt(nowMs).list(dice.pick(warm)).slice(0, 300) : [];
-      const changes = [
-        ...leaders.map((entry) => entry.productId),
-        ...Array.from({ length: 12 }, someProduct),
-      ];
-      const listings = [...new Set(changes)].map((productId) => listingChange(dice, productId));
+      const changed = new Set(Array.from({ length: dice.pick([12, 12, 12, 400]) }, someProduct));
+      const listings = [...changed].map((productId) => listingChange(dice, productId));
       await Promise.all([
         ...Array.from({ length: WRITERS }, write),
         putProducts(listings),
@@ -130,6 +126,17 @@ export async function startModelRun({
         shop.scored(newQuery()),
       ]);
       for (const cancel of traffic.looseCancels(5, nowMs)) await send([cancel]);
+    },
+
+    /** Hides so many leaders that a board's head runs short and must be cut again, then brings them back. */
+    async hideLeaders() {
+      const check = () => checksOf(shop, model.viewAt(nowMs), nowMs).adminPage(LONG_BOARD, 120, 1);
+      const leaders = model.viewAt(nowMs).list(LONG_BOARD).slice(0, 180);
+      for (const hidden of [true, false]) {
+        await check();
+        await putProducts(leaders.map(({ productId }) => ({ productId, hidden })));
+      }
+      await check();
     },
 
     async check({ isPublicToo = false } = {}) {
