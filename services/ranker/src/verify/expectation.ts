@@ -1,6 +1,6 @@
 import type { SetRecord } from '@bestboard/boards';
 import { type Ledger, readLogInPieces } from '@bestboard/ledger';
-import { addAmount, SIGNALS } from '@bestboard/ranking';
+import { addAmount, getOrAdd, SIGNALS } from '@bestboard/ranking';
 import { loadSums, type SumsByKey } from '../sums/load-sums.ts';
 import { LogRange } from '../sums/sum-range.ts';
 
@@ -11,6 +11,7 @@ export class Expectation {
   readonly #ledger: Ledger;
   readonly #cells: readonly number[];
   readonly #sums: SumsByKey = new Map();
+  readonly #products = new Map<string, string[]>();
   #seq: number | undefined;
 
   /** Sets in one group must not overlap in time. */
@@ -25,6 +26,11 @@ export class Expectation {
     return this.#sums.get(key) ?? new Map();
   }
 
+  /** Every product that has had a sum, some perhaps twice. The list only grows, until it is replaced whole. */
+  productsOf(key: string): readonly string[] {
+    return this.#products.get(key) ?? [];
+  }
+
   async moveTo(seq: number): Promise<void> {
     if (this.#seq === undefined || seq < this.#seq) await this.#load(seq);
     else await this.#follow(this.#seq, seq);
@@ -36,6 +42,7 @@ export class Expectation {
       for (const [key, sums] of await loadSums(this.#ledger, this.#cells, group, seq)) {
         for (const [productId, sum] of sums) if (sum === 0) sums.delete(productId);
         this.#sums.set(key, sums);
+        this.#products.set(key, [...sums.keys()]);
       }
     }
   }
@@ -44,9 +51,11 @@ export class Expectation {
     for await (const slices of readLogInPieces(this.#ledger.db, fromSeq, toSeq, SIGNALS)) {
       const range = new LogRange(slices);
       for (const { keys, products, amounts } of range.sumFor(this.#cells, this.sets)) {
-        for (const sums of keys.flatMap((key) => this.#sums.get(key) ?? [])) {
+        for (const key of keys) {
+          const sums = getOrAdd(this.#sums, key, () => new Map());
           products.forEach((product, at) => {
             const productId = range.productIds[product] as string;
+            if (!sums.has(productId)) this.#products.get(key)?.push(productId);
             addAmount(sums, productId, amounts[at] as number);
             if (sums.get(productId) === 0) sums.delete(productId);
           });

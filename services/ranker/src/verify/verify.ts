@@ -1,8 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import {
   allLanes,
-  type BoardRecord,
-  isAboveFloor,
   LaneView,
   type RedisConnection,
   type SetRecord,
@@ -18,10 +16,10 @@ import {
   SLOTS_KEPT_MS,
   wereBoardsMade,
 } from '@bestboard/ledger';
-import { cellsOf, groupBy, isListed } from '@bestboard/ranking';
-import { scoreFunction } from '../boards/source.ts';
+import { cellsOf, groupBy } from '@bestboard/ranking';
 import { compare, LaneBusyError, type Subject } from './compare.ts';
 import { Expectation } from './expectation.ts';
+import { boardSubjects, setSubjects } from './subjects.ts';
 
 export interface Verification {
   /** Sorted sets that were compared. */
@@ -41,41 +39,6 @@ export interface VerifyParts {
 /** A board can be a moment behind its tally or the catalogue, so a difference must persist to count. */
 const BOARD_RETRIES = 3;
 const BOARD_RETRY_MS = 300;
-
-const guards = (sets: readonly SetRecord[]) =>
-  sets.map((set) => ({ name: set.name, json: JSON.stringify(set) }));
-
-function setSubjects(expectation: Expectation, sets: readonly SetRecord[]): Subject[] {
-  return sets.flatMap((set) =>
-    set.columns.map(({ key }) => ({ key, sets: guards([set]), expected: () => expectation.sumsOf(key) })),
-  );
-}
-
-function boardSubject(
-  { ledger, catalogue }: VerifyParts,
-  view: LaneView,
-  expectation: Expectation,
-  [name, { spec }]: [string, BoardRecord],
-): Subject {
-  const [tally, baseline] = expectation.sets as TallyRecord[];
-  const scoreOf = scoreFunction(spec, ledger);
-  return {
-    key: view.keys.prefix + name,
-    boardName: name,
-    sets: guards(expectation.sets),
-    expected({ board }) {
-      if (!board || !tally) return undefined;
-      const before = expectation.sumsOf(baseline?.columns[0].key ?? '');
-      const entries = new Map<string, number>();
-      expectation.sumsOf(tally.columns[0].key).forEach((sum, productId) => {
-        const score = scoreOf(sum, baseline ? (before.get(productId) ?? 0) : 0);
-        if (isAboveFloor(productId, score, board.floor) && isListed(catalogue.listingOf(productId), spec))
-          entries.set(productId, score);
-      });
-      return entries;
-    },
-  };
-}
 
 async function verifyLane(parts: VerifyParts, view: LaneView, result: Verification): Promise<void> {
   const { ledger, catalogue, signal } = parts;
@@ -125,12 +88,8 @@ async function verifyLane(parts: VerifyParts, view: LaneView, result: Verificati
     // Boards follow the catalogue as it is now, so they can be judged only once the lane has seen all of it.
     await catalogue.sync();
     if (((await view.state())?.shownSeq ?? 0) < catalogue.seq) continue;
-    for (const board of boards.get(names) ?? []) {
-      await check(
-        expectation,
-        boardSubject(parts, view, expectation, board),
-        result.differences.length === 0 ? BOARD_RETRIES : 1,
-      );
+    for (const subject of boardSubjects(parts, view, expectation, boards.get(names) ?? [])) {
+      await check(expectation, subject, result.differences.length === 0 ? BOARD_RETRIES : 1);
     }
   }
 }
