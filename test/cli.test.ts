@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCli, shopEnvironment, startShop, views } from './support/shop.ts';
@@ -71,6 +71,10 @@ test('keys are random, private and kept', async () => {
   expect(first.stdout).toMatch(/^[0-9a-f]{48}\n$/);
   expect([second.stdout === first.stdout, other.stdout === first.stdout]).toEqual([true, false]);
   expect(statSync(join(environment.BESTBOARD_DATA_DIR, 'admin-key')).mode & 0o777).toBe(0o600);
+
+  const newFolder = join(environment.BESTBOARD_DATA_DIR, 'new');
+  await runCli({ ...environment, BESTBOARD_DATA_DIR: newFolder }, 'keys');
+  expect(readFileSync(join(newFolder, '.gitignore'), 'utf8')).toBe('*\n');
 });
 
 test('a database from a newer bestboard is refused', async () => {

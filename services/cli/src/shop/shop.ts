@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RedisConnection } from '@bestboard/boards';
 import { type Flags, openFlags } from '@bestboard/flags';
@@ -49,7 +49,10 @@ function once<Value>(make: () => Value): () => Value {
 
 export function folderOf({ BESTBOARD_DATA_DIR: dataDir }: Settings, demo: boolean | undefined): string {
   const folder = demo ? join(dataDir, 'demo') : dataDir;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const create = (path: string) => mkdirSync(path, { recursive: true, mode: 0o700 });
+  // It holds the keys and shoppers' data, and usually lies in someone's repository.
+  if (create(dataDir)) writeFileSync(join(dataDir, '.gitignore'), '*\n');
+  create(folder);
   return folder;
 }
 
