@@ -1,8 +1,9 @@
+import { rangeEnd } from '@bestboard/ledger';
 import { controlPostgres, controlRedis, Dice, startLossyProxy } from '@bestboard/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { differencesIn, during, keysOf, metricOf, postgresOf, redisAt } from './support/faults.ts';
 import { startModelRun } from './support/model-run.ts';
-import { INGEST_KEY, startShop, views } from './support/shop.ts';
+import { event, INGEST_KEY, startShop, views } from './support/shop.ts';
 
 const server = await controlRedis({ tcp: true, settings: { 'enable-debug-command': 'local' } });
 afterAll(() => server.stop());
@@ -133,4 +134,15 @@ test('a full queue pushes back, and what it refused can be sent again', async ()
     ['a', 1000],
     ['b', 0.5],
   ]);
+});
+
+test('a ranker that is far behind takes scattered events in smaller ranges than dense ones', async () => {
+  const entriesPerRange = async (stepMs) => {
+    const { ledger, send } = await startShop({ roles: ['ingest'] });
+    const view = (index) => event('view', `p${index}`, { occurredAt: ledger.clock() - index * stepMs });
+    for (let batch = 0; batch < 5; batch++)
+      await send(Array.from({ length: 500 }, (_, index) => view(index)));
+    return rangeEnd(ledger.db, 0, 5, 10_000);
+  };
+  expect([await entriesPerRange(0), await entriesPerRange(300_000)]).toEqual([5, 1]);
 });

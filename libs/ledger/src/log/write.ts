@@ -15,12 +15,21 @@ export interface Write {
   changesCatalogue: boolean;
 }
 
+/**
+ * Readers take the log in ranges of so many changes. A slice costs them as much as this many, and late events or
+ * tiny batches make a slice of each change: uncounted, one range could stall a ranker until it lost its lease.
+ */
+const CHANGES_PER_SLICE = 20;
+
 async function appendEntry({ trx, seq, changes, eventCount, changesCatalogue }: Write): Promise<void> {
   const slices = changes.slices();
   if (slices.length === 0 && !changesCatalogue) return;
   const isSales = (slice: Slice) => PIPELINE_SIGNALS.SALES.includes(slice.signal);
   const engagement = JSON.stringify(slices.filter((slice) => !isSales(slice)));
-  const changeCount = slices.reduce((count, slice) => count + slice.amounts.length / 2, 0);
+  const changeCount = slices.reduce(
+    (count, slice) => count + CHANGES_PER_SLICE + slice.amounts.length / 2,
+    0,
+  );
   await sql`
     with entry as (
       insert into log (seq, engagement, sales, change_count, event_count)

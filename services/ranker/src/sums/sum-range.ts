@@ -1,9 +1,16 @@
 import type { SetRecord } from '@bestboard/boards';
-import { factorAt, getOrAdd, groupBy, type Slice } from '@bestboard/ranking';
+import { factorAt, getOrAdd, groupBy, type Slice, type Weights } from '@bestboard/ranking';
 
 interface NumberedSlice extends Slice {
-  /** Indexes into the range's `productIds`, one for each amount. */
-  products: Int32Array;
+  /** Where its products' numbers start in the range's one list of them. */
+  offset: number;
+}
+
+/** The slices of one slot, and how many times a set counts them. */
+interface CoveredSlot {
+  startMs: number;
+  slices: NumberedSlice[];
+  factor: number;
 }
 
 /** What a range adds to each of `keys`. `products` are indexes into the range's `productIds`, ascending. */
@@ -24,25 +31,25 @@ export class LogRange {
    */
   readonly productIds: string[];
   readonly #slices: NumberedSlice[];
+  /** Indexes into `productIds`, one for each amount. Late events make many tiny slices, so they share it. */
+  readonly #products: Int32Array;
   readonly #scratch: Float64Array;
 
   constructor(slices: readonly Slice[]) {
     const numbers = new Map<string, number>();
-    this.#slices = slices.map((slice) => {
-      const products = new Int32Array(slice.amounts.length / 2);
-      for (let at = 0; at < products.length; at++) {
-        products[at] = getOrAdd(numbers, slice.amounts[2 * at] as string, () => numbers.size);
-      }
-      return { ...slice, products };
+    const products = new Int32Array(slices.reduce((count, slice) => count + slice.amounts.length / 2, 0));
+    let filled = 0;
+    this.#slices = slices.map(({ signal, startMs, cell, amounts }) => {
+      const offset = filled;
+      for (let at = 0; at < amounts.length; at += 2)
+        products[filled++] = getOrAdd(numbers, amounts[at] as string, () => numbers.size);
+      return { signal, startMs, cell, amounts, offset };
     });
     this.productIds = [...numbers.keys()].sort().reverse();
     const sortedNumbers = new Int32Array(numbers.size);
     for (const [sorted, productId] of this.productIds.entries())
       sortedNumbers[numbers.get(productId) as number] = sorted;
-    for (const { products } of this.#slices) {
-      for (let at = 0; at < products.length; at++)
-        products[at] = sortedNumbers[products[at] as number] as number;
-    }
+    this.#products = products.map((number) => sortedNumbers[number] as number);
     this.#scratch = new Float64Array(numbers.size);
   }
 
@@ -56,34 +63,32 @@ export class LogRange {
     ];
     const sums = new Map<string, Sum>();
     for (const { terms, columns } of sets) {
-      const covered = bySlot
-        .map(([startMs, slices]) => ({ startMs, slices, factor: factorAt(terms, startMs) }))
-        .filter(({ factor }) => factor !== 0);
+      const covered: CoveredSlot[] = [];
+      for (const [startMs, slices] of bySlot) {
+        const factor = factorAt(terms, startMs);
+        if (factor !== 0) covered.push({ startMs, slices, factor });
+      }
       if (covered.length === 0) continue;
       const coverage = covered.map(({ startMs, factor }) => `${startMs}*${factor}`).join();
-      for (const { key, weights } of columns) {
-        const weigh = () =>
-          this.#sum(
-            covered.flatMap(({ slices, factor }) =>
-              slices.map((slice) => [slice, factor * (weights[slice.signal] ?? 0)] as const),
-            ),
-          );
-        getOrAdd(sums, JSON.stringify(weights) + coverage, weigh).keys.push(key);
-      }
+      for (const { key, weights } of columns)
+        getOrAdd(sums, JSON.stringify(weights) + coverage, () => this.#sum(covered, weights)).keys.push(key);
     }
     return [...sums.values()].filter((sum) => sum.products.length > 0);
   }
 
-  #sum(weighted: (readonly [NumberedSlice, number])[]): Sum {
+  #sum(covered: readonly CoveredSlot[], weights: Weights): Sum {
     const scratch = this.#scratch;
+    const numbers = this.#products;
     const touched: number[] = [];
-    for (const [{ products, amounts }, weight] of weighted) {
-      if (weight === 0) continue;
-      for (let at = 0; at < products.length; at++) {
-        const product = products[at] as number;
-        const before = scratch[product] as number;
-        if (before === 0) touched.push(product);
-        scratch[product] = before + weight * (amounts[2 * at + 1] as number);
+    for (const { slices, factor } of covered) {
+      for (const { signal, amounts, offset } of slices) {
+        const weight = factor * (weights[signal] ?? 0);
+        for (let at = 0; weight !== 0 && 2 * at < amounts.length; at++) {
+          const product = numbers[offset + at] as number;
+          const before = scratch[product] as number;
+          if (before === 0) touched.push(product);
+          scratch[product] = before + weight * (amounts[2 * at + 1] as number);
+        }
       }
     }
     const products = Int32Array.from(touched)
