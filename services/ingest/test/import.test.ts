@@ -387,3 +387,13 @@ describe('undo', () => {
     ]);
   });
 });
+
+test("an order that lists a product's own id and a variant counts both, as one event would", async () => {
+  await putProducts(ledger, [{ productId: 'p', variantIds: ['size'] }]);
+  await live({ eventId: 1, type: 'order', orderId: 'live', productId: 'p', unitPrice: 1 });
+  const rows = '2026-04-10,o,p,1,10,u\n2026-04-10,o,size,2,10,u\n2026-04-10,live,size,1,1,u';
+  expect(await orders(rows, { dryRun: true })).toMatchObject({ accepted: 2, duplicates: 1 });
+  expect(await orders(rows)).toMatchObject({ accepted: 2, duplicates: 1 });
+  expect(await orders(rows)).toMatchObject({ accepted: 0, duplicates: 3 });
+  expect(await signals()).toEqual({ 'p orders': 2, 'p units': 4, 'p revenue': 31 });
+});

@@ -73,9 +73,12 @@ export class OrderBook {
     return this;
   }
 
-  hasLine(orderId: string, named: Named): boolean {
+  /** An import sends an order a line at a time, so its own earlier lines stand only for their very id. */
+  hasLine(orderId: string, named: Named, importId: number | null = null): boolean {
+    const standsFor = (line: StoredLine) =>
+      importId !== null && line.importId === importId ? line.sku === named.sku : namesLine(named, line);
     return [named.sku, named.productId].some((id) =>
-      this.#linesByOrderAndProduct.get(`${orderId}\n${id}`)?.some((line) => namesLine(named, line)),
+      this.#linesByOrderAndProduct.get(`${orderId}\n${id}`)?.some(standsFor),
     );
   }
 
@@ -123,7 +126,7 @@ export class OrderBook {
       trx,
       changed.map(([line]) => line),
     );
-    await insertLines(trx, this.#newLines, importId);
+    await insertLines(trx, this.#newLines);
     await insertCancels(trx, this.#newCancels, importId);
   }
 }

@@ -6,6 +6,7 @@ import type { Db } from '../database/tables.ts';
 export interface StoredLine extends OrderLine {
   orderId: string;
   shopper: string | null;
+  importId: number | null;
 }
 
 export interface NewLine extends StoredLine {
@@ -27,7 +28,7 @@ export interface LooseCancel extends Named {
 export async function selectLines(trx: Db, orderIds: Iterable<string>): Promise<StoredLine[]> {
   const { rows } = await sql<StoredLine>`
     select order_id as "orderId", sku, product_id as "productId", occurred_at_ms as "occurredAtMs", cell, quantity,
-      amount, quantity_left as "quantityLeft", revenue_left as "revenueLeft", shopper
+      amount, quantity_left as "quantityLeft", revenue_left as "revenueLeft", shopper, import_id as "importId"
     from order_lines where order_id = ${anyOf(orderIds)}
   `.execute(trx);
   return rows;
@@ -67,16 +68,12 @@ export async function selectOrdersToMatch(
   return rows.map((row) => row.order_id);
 }
 
-export async function insertLines(
-  trx: Db,
-  lines: readonly NewLine[],
-  importId: number | null,
-): Promise<void> {
+export async function insertLines(trx: Db, lines: readonly NewLine[]): Promise<void> {
   if (lines.length === 0) return;
   await sql`
     insert into order_lines (order_id, sku, product_id, occurred_at_ms, cell, quantity, amount, quantity_left,
       revenue_left, shopper, user_id, session_id, import_id)
-    select *, ${importId}::integer from ${given(lines, {
+    select * from ${given(lines, {
       order_id: ['text', (line) => line.orderId],
       sku: ['text', (line) => line.sku],
       product_id: ['text', (line) => line.productId],
@@ -89,6 +86,7 @@ export async function insertLines(
       shopper: ['text', (line) => line.shopper],
       user_id: ['text', (line) => line.userId],
       session_id: ['text', (line) => line.sessionId],
+      import_id: ['integer', (line) => line.importId],
     })}
   `.execute(trx);
 }

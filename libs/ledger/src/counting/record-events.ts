@@ -83,7 +83,7 @@ export function recordEvents(
     const rowless = importId === null ? current.changes : new Changes();
 
     const count = (event: ShopEvent, key: string, mark: string | undefined): Outcome => {
-      if (event.type === 'order') return placeOrder(orders, event, key, lookups);
+      if (event.type === 'order') return placeOrder(orders, event, key, lookups, importId);
       if (event.type === 'cancel') return cancelOrder(orders, event, lookups);
       const { type, occurredAtMs } = event;
       const placement = {

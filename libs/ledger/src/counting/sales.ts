@@ -58,13 +58,20 @@ export async function loadOrdersFor(
 /** Names an order that came with no id. The control character keeps it apart from real ids. */
 export const ownOrderId = (eventKey: string) => `\u0001${eventKey}`;
 
-export function placeOrder(book: OrderBook, event: OrderEvent, eventKey: string, lookups: Lookups): Outcome {
+export function placeOrder(
+  book: OrderBook,
+  event: OrderEvent,
+  eventKey: string,
+  lookups: Lookups,
+  importId: number | null,
+): Outcome {
   const { orderId = ownOrderId(eventKey), occurredAtMs, userId, sessionId } = event;
   const common = {
     orderId,
     occurredAtMs,
     userId,
     sessionId,
+    importId,
     // A cancel with no order and no shopper takes only from lines that came with neither.
     shopper: shopperKey(event) || (event.orderId === undefined ? '' : null),
     cell: lookups.cellOf(event),
@@ -72,7 +79,7 @@ export function placeOrder(book: OrderBook, event: OrderEvent, eventKey: string,
   const lines: NewLine[] = [];
   for (const [sku, entries] of groupBy(event.items, (item) => item.productId)) {
     const productId = lookups.productOf(sku);
-    if (book.hasLine(orderId, { sku, productId })) continue;
+    if (book.hasLine(orderId, { sku, productId }, importId)) continue;
     let quantity = 0;
     let amount = 0;
     for (const entry of entries) {

@@ -4,6 +4,9 @@ import { loadLookups } from '../counting/lookups.ts';
 import { loadOrdersFor, type Outcome, placeOrder } from '../counting/sales.ts';
 import type { Ledger } from '../ledger.ts';
 
+/** No stored import has this id. */
+const DRY_RUN_ID = -1;
+
 /**
  * What `recordEvents` would say, as far as can be told without writing: known ids and order lines,
  * and missing prices. Repeat views and cancels with nothing to take depend on what is written first.
@@ -21,6 +24,6 @@ export async function previewEvents(
   return events.map((event, index) => {
     const key = keys[index] as string;
     if (seen.has(key)) return 'duplicate';
-    return event.type === 'order' ? placeOrder(book, event, key, lookups) : 'accepted';
+    return event.type === 'order' ? placeOrder(book, event, key, lookups, DRY_RUN_ID) : 'accepted';
   });
 }
