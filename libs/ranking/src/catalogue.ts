@@ -3,7 +3,7 @@ import { type GenderFacet, readGender } from './audience.ts';
 import { MAX_AMOUNT } from './events/read-event.ts';
 import { idSchema, readId } from './ids.ts';
 import { InputError } from './input-error.ts';
-import { quote, validate } from './validation.ts';
+import { listOf, quote, validate } from './validation.ts';
 
 const MAX_CATEGORY_DEPTH = 10;
 
@@ -27,12 +27,10 @@ export const productSchema = z.strictObject({
   price: z.number().min(0).max(MAX_AMOUNT).nullish(),
   imageUrl: webAddress.nullish(),
   url: webAddress.nullish(),
-  categories: z.array(idSchema).max(100).optional().describe('Paths such as women/bags'),
+  categories: listOf(idSchema, 100).optional().describe('Paths such as women/bags'),
   soldOut: z.boolean().optional(),
   hidden: z.boolean().optional(),
-  variantIds: z
-    .array(idSchema)
-    .max(5000)
+  variantIds: listOf(idSchema, 5000)
     .optional()
     .describe('Sizes and colours whose events count for this product'),
 });

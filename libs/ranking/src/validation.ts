@@ -1,8 +1,9 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { InputError } from './input-error.ts';
 
 const MAX_QUOTED_CHARS = 60;
 const MAX_LISTED_CHOICES = 30;
+const SHORT_LIST_ENTRIES = 10;
 
 /** A user's value for a message: short, and with no character that a terminal would obey. */
 export function quote(value: unknown): string {
@@ -41,6 +42,17 @@ export function validate<Schema extends z.ZodType>(schema: Schema, input: unknow
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   const path = issue?.path.map((step) => quote(step).replaceAll('"', '')).join('.');
   throw new InputError(`${path ? `${path}: ` : ''}${issue?.message}`);
+}
+
+/** A long list is checked only up to its first bad entry: describing every fault in 10 MB takes minutes. */
+export function listOf<Entry extends z.ZodType>(entry: Entry, maxEntries: number) {
+  const upToFirstFault = (value: unknown) => {
+    if (!Array.isArray(value) || value.length <= SHORT_LIST_ENTRIES) return value;
+    if (value.length > maxEntries) return value.slice(0, maxEntries + 1);
+    const faultAt = value.findIndex((each) => !entry.safeParse(each).success);
+    return faultAt < 0 ? value : value.slice(0, faultAt + 1);
+  };
+  return z.preprocess(upToFirstFault, z.array(entry).max(maxEntries));
 }
 
 /** The result of `read`, or the `InputError` it threw: for lists where one bad entry never blocks the others. */

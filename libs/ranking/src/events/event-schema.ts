@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { idSchema } from '../ids.ts';
+import { listOf } from '../validation.ts';
 
 export const MAX_ITEMS_PER_EVENT = 10_000;
 
@@ -24,9 +25,7 @@ export const eventSchema = z.object({
   age: z.unknown().optional().describe("Years, or a band such as TWENTIES. The shopper's profile by default"),
   orderId: idSchema.optional(),
   ...itemShape,
-  items: z
-    .array(z.object({ ...itemShape, productId: idSchema }))
-    .max(MAX_ITEMS_PER_EVENT)
+  items: listOf(z.object({ ...itemShape, productId: idSchema }), MAX_ITEMS_PER_EVENT)
     .optional()
     .describe('The lines of an order or cancel. One line may stand at the top level instead'),
 });

@@ -4,6 +4,7 @@ import {
   InputError,
   idSchema,
   isObject,
+  listOf,
   MAX_ITEMS_PER_EVENT,
   orInputError,
   type ShopSpellings,
@@ -67,7 +68,7 @@ const orderCallSchema = z.object({
     orderId: id,
     subtotal: amount,
     discount: amount,
-    products: optional(z.array(lineSchema).max(MAX_ITEMS_PER_EVENT)),
+    products: optional(listOf(lineSchema, MAX_ITEMS_PER_EVENT)),
   }),
 });
 

@@ -1,5 +1,5 @@
 // Shopify's webhooks: https://shopify.dev/docs/api/webhooks
-import { InputError, MAX_ITEMS_PER_EVENT, orInputError, validate } from '@bestboard/ranking';
+import { InputError, listOf, MAX_ITEMS_PER_EVENT, orInputError, validate } from '@bestboard/ranking';
 import { parse } from 'lossless-json';
 import { z } from 'zod';
 import { IGNORED } from '../intake.ts';
@@ -13,7 +13,7 @@ export const SHOPIFY_SIGNING: Signing = {
   variable: 'BESTBOARD_SHOPIFY_SECRET',
 };
 
-const lines = <Line extends z.ZodType>(line: Line) => z.array(line).max(MAX_ITEMS_PER_EVENT);
+const lines = <Line extends z.ZodType>(line: Line) => listOf(line, MAX_ITEMS_PER_EVENT);
 
 /** Tips, fees and custom items have none. */
 const productId = z.string().nullish();
