@@ -40,7 +40,7 @@ export const WHOLE = 0;
  * Nearly all reads are of a board's head, so a board holds only as many places as are read. That spares
  * most of the memory, and most updates. These cover 100 places, and 1,000, with room for pins.
  */
-export const DEPTHS = [128, 1200] as const;
+export const DEPTHS = [128, 1024] as const;
 
 /** A product and its score. */
 export type Entry = [productId: string, score: number];

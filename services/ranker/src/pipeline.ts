@@ -68,10 +68,13 @@ export class PipelineRunner {
       ? new Map()
       : alwaysWarmBoards(pipeline, ledger.config, ledger.calendar);
     this.#buckets = new LRUCache({ max: 1, memoMethod: (slotMs) => wantedBuckets(ledger.calendar, slotMs) });
-    this.#assembly = new Assembly((error) => {
-      if (!(error instanceof LaneClosedError))
-        this.#warn('could not assemble a board; retrying', describeError(error));
-    });
+    this.#assembly = new Assembly(
+      (error) => {
+        if (!(error instanceof LaneClosedError))
+          this.#warn('could not assemble a board; retrying', describeError(error));
+      },
+      () => this.#loops.tend.wake(),
+    );
     const onInexactScore = (board: string) => {
       metrics.inexactScores.inc({ pipeline });
       this.#warn('a score passed 2^53 and is no longer exact; use rounder weights', board);

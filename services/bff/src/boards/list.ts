@@ -1,4 +1,5 @@
 import type { BoardPage } from '@bestboard/api';
+import { type BoardRequest, requestFor } from '@bestboard/boards';
 import { MOVEMENT_PLACES, previousBoard } from '@bestboard/ranking';
 import type { PageQuery } from '../query/board-query.ts';
 import { encodeCursor, fingerprintOf, STEADY_PLACES } from '../query/cursor.ts';
@@ -25,14 +26,24 @@ export interface Listed {
 const MAX_FILLED_PLACES = 1000;
 
 /** The board with pins and fill, up to `end`. It starts at 0, or for a deep page at the page's own offset. */
-async function arrange(lookup: Lookup, { offset, fill }: PageQuery, end: number, withScores: boolean) {
+async function arrange(
+  lookup: Lookup,
+  { offset, fill }: PageQuery,
+  end: number,
+  withScores: boolean,
+  next: BoardRequest,
+) {
   const from = offset < STEADY_PLACES ? 0 : offset;
   const start = Math.max(0, from - lookup.pins.length);
-  const { reading, layout } = await lookup.readOwn(end, {
-    start,
-    count: end + lookup.pins.length - start,
-    withScores,
-  });
+  const { reading, layout } = await lookup.readOwn(
+    end,
+    {
+      start,
+      count: end + lookup.pins.length - start,
+      withScores,
+    },
+    next,
+  );
   const placed: Placed[] = [];
   const put = (index: number, entry: Placed) => {
     if (index >= from && index < end) placed[index - from] = entry;
@@ -57,7 +68,14 @@ async function arrange(lookup: Lookup, { offset, fill }: PageQuery, end: number,
 
 export async function listPage(lookup: Lookup, query: PageQuery, withScores = false): Promise<Listed> {
   const { offset, size, cursor } = query;
-  const { placed, from, seq } = await arrange(lookup, query, offset + size + 1, withScores);
+  const previousSpec = previousBoard(lookup.spec, lookup.sources.ledger.calendar);
+  const { placed, from, seq } = await arrange(
+    lookup,
+    query,
+    offset + size + 1,
+    withScores,
+    requestFor(previousSpec, MOVEMENT_PLACES),
+  );
   const before =
     cursor?.served ?? placed.slice(0, offset - from).map((entry) => fingerprintOf(entry.productId));
   const served = new Set(before);
@@ -67,7 +85,6 @@ export async function listPage(lookup: Lookup, query: PageQuery, withScores = fa
   const entries = rest.slice(0, size);
   const productIds = entries.map((entry) => entry.productId);
 
-  const previousSpec = previousBoard(lookup.spec, lookup.sources.ledger.calendar);
   const previous =
     entries.length > 0 &&
     (await lookup.read(previousSpec, MOVEMENT_PLACES, { start: 0, count: 0, locate: productIds }));

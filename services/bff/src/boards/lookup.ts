@@ -1,4 +1,4 @@
-import type { Excerpt, Reading } from '@bestboard/boards';
+import type { BoardRequest, Excerpt, Reading } from '@bestboard/boards';
 import type { CatalogueMirror, Ledger } from '@bestboard/ledger';
 import {
   type Algorithm,
@@ -43,14 +43,18 @@ export class Lookup {
     return specifyBoard(facets, this.query.ranking, this.algorithm, this.sources.ledger.calendar);
   }
 
-  read(spec: BoardSpec, places: number, excerpt: Excerpt): Promise<Reading> {
-    return this.sources.reader.read(spec, places, excerpt, this.basis, this.#demands);
+  read(spec: BoardSpec, places: number, excerpt: Excerpt, next?: BoardRequest): Promise<Reading> {
+    return this.sources.reader.read(spec, places, excerpt, this.basis, { ...this.#demands, next });
   }
 
   /** Reads the query's own board, and works out where its pins go. `indexes` are those of `excerpt.locate`. */
-  async readOwn(places: number, excerpt: Excerpt): Promise<{ reading: Reading; layout: PinLayout }> {
+  async readOwn(
+    places: number,
+    excerpt: Excerpt,
+    next?: BoardRequest,
+  ): Promise<{ reading: Reading; layout: PinLayout }> {
     const locate = [...(excerpt.locate ?? []), ...this.pins.map((pin) => pin.productId)];
-    const reading = await this.read(this.spec, places + this.pins.length, { ...excerpt, locate });
+    const reading = await this.read(this.spec, places + this.pins.length, { ...excerpt, locate }, next);
     const ownIndexes = reading.indexes.slice(excerpt.locate?.length ?? 0).filter((index) => index >= 0);
     return {
       reading,

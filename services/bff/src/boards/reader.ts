@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { ApiError } from '@bestboard/api';
 import {
   BoardHandle,
+  type BoardRequest,
   type Excerpt,
   type LaneKeys,
   type LaneWatch,
@@ -24,6 +25,8 @@ export interface Demands {
   /** Wait for the board to hold the log up to this entry, and for its window to be the present one. */
   exactAtSeq?: number;
   patienceMs?: number;
+  /** A board that will be read next. If this one is cold, the two are made together. */
+  next?: BoardRequest | undefined;
 }
 
 const PATIENCE_MS = 15_000;
@@ -57,6 +60,14 @@ export class BoardReader {
     );
   }
 
+  async #want(handle: BoardHandle, next: BoardRequest | undefined): Promise<boolean> {
+    const [wanted] = await Promise.all([
+      handle.want(),
+      next && new BoardHandle(this.#redis, this.#ledger.shopId, next).want(),
+    ]);
+    return wanted;
+  }
+
   /** Reads from a board that is exact through its first `places`, and notes it in `basis`. */
   async read(
     spec: BoardSpec,
@@ -87,7 +98,10 @@ export class BoardReader {
           'UNAVAILABLE',
           'this board is not ready; it is still being made, or no ranker is running',
         );
-      if (this.#waitingCount >= MAX_WAITING_READS || (!reading && !(await handle.want()))) {
+      if (
+        this.#waitingCount >= MAX_WAITING_READS ||
+        (!reading && !(await this.#want(handle, demands.next)))
+      ) {
         throw new ApiError('UNAVAILABLE', 'too many boards are being made at once; try again');
       }
       this.#waitingCount++;

@@ -3,11 +3,13 @@ import { inChunks } from '@bestboard/ranking';
 import type { Board, Lane } from '../lane/lane.ts';
 
 /** Room for cancels and hidden products, so that a board is seldom left shorter than its depth. */
-const SPARE = 1.5;
+const SPARE_PLACES = 48;
+const PLACES_WORTH_TRIMMING = 96;
 
-export const placesToKeep = (board: Board) => (board.depth ? board.depth * SPARE : Number.POSITIVE_INFINITY);
+export const placesToKeep = (board: Board) =>
+  board.depth ? board.depth + SPARE_PLACES : Number.POSITIVE_INFINITY;
 
-export const needsTrim = (board: Board) => board.size > placesToKeep(board) * SPARE;
+export const needsTrim = (board: Board) => board.size > placesToKeep(board) + PLACES_WORTH_TRIMMING;
 
 export function putEntries(lane: Lane, board: Board, key: string, entries: readonly Entry[]): Command[] {
   return [...inChunks(entries, MAX_PRODUCTS_PER_COMMAND)].map((chunk) => {

@@ -1,15 +1,20 @@
-import { PERIODS, type TallySpec } from '@bestboard/ranking';
+import { groupBy, PERIODS, type TallySpec } from '@bestboard/ranking';
 import PQueue from 'p-queue';
 import { cutBoards } from '../boards/cut.ts';
 import { sourcesOf } from '../boards/source.ts';
 import { bucketsAreInOrder, dropBuckets, makeBuckets, type WantedBucket } from '../sums/buckets.ts';
-import { assembleTally, isCurrent, neededTallies } from '../sums/tallies.ts';
+import { assembleTallies, dueTallies } from '../sums/tallies.ts';
 import type { Lane } from './lane.ts';
 
 /** Live windows before past ones, and short before long: they are read most and made soonest. */
 function priorityOf({ window }: TallySpec): number {
   return -PERIODS.indexOf(window.period) - (window.startWallMs === undefined ? 0 : PERIODS.length);
 }
+
+/** A period's algorithms and its previous window read nearly the same totals, so they are made together. */
+const jobNameOf = ({ spec: { window }, isCold }: { spec: TallySpec; isCold: boolean }) =>
+  `${isCold} ${window.period} ${window.startWallMs}`;
+const MAX_TALLIES_PER_JOB = 6;
 
 /** Decides what each lane lacks, and makes it at a pace that leaves room for new events. */
 export class Assembly {
@@ -19,9 +24,11 @@ export class Assembly {
   readonly #background = new PQueue({ concurrency: 1 });
   /** Cuts need Redis alone, so they go on while PostgreSQL is down. */
   readonly #cuts = new PQueue({ concurrency: 2 });
+  readonly #onProgress: () => void;
   readonly #onFailure: (error: unknown) => void;
 
-  constructor(onFailure: (error: unknown) => void) {
+  constructor(onFailure: (error: unknown) => void, onProgress: () => void) {
+    this.#onProgress = onProgress;
     this.#onFailure = onFailure;
   }
 
@@ -30,7 +37,7 @@ export class Assembly {
     lane.jobs.add(name);
     queue
       .add(async () => !lane.closed && job(), { priority })
-      .catch(this.#onFailure)
+      .then(this.#onProgress, this.#onFailure)
       .finally(() => lane.jobs.delete(name));
   }
 
@@ -38,12 +45,19 @@ export class Assembly {
     if (sourcesOf(lane, (board) => board.needsCut).length > 0) {
       this.#enqueue(this.#cuts, lane, 'cut', 0, () => lane.exclusive(() => cutBoards(lane)));
     }
-    for (const [name, spec] of neededTallies(lane)) {
-      const tally = lane.tallies.get(name);
-      if (tally && isCurrent(lane, tally, generation)) continue;
-      this.#enqueue(tally ? this.#background : this.#cold, lane, name, priorityOf(spec), async () => {
-        if (neededTallies(lane).has(name)) await assembleTally(lane, spec, generation);
-      });
+    const due = () => groupBy(dueTallies(lane, generation), jobNameOf);
+    for (const [name, [first]] of due()) {
+      if (!first) continue;
+      this.#enqueue(
+        first.isCold ? this.#cold : this.#background,
+        lane,
+        name,
+        priorityOf(first.spec),
+        async () => {
+          const specs = (due().get(name) ?? []).slice(0, MAX_TALLIES_PER_JOB).map(({ spec }) => spec);
+          if (specs.length > 0) await assembleTallies(lane, specs, generation);
+        },
+      );
     }
     if (bucketsAreInOrder(lane, buckets, generation)) return;
     this.#enqueue(this.#background, lane, 'buckets', 1, async () => {

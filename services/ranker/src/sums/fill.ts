@@ -1,5 +1,5 @@
-import { type Addition, MAX_PRODUCTS_PER_COMMAND, type SetRecord } from '@bestboard/boards';
-import { inChunks } from '@bestboard/ranking';
+import { type Addition, type Entry, MAX_PRODUCTS_PER_COMMAND, type SetRecord } from '@bestboard/boards';
+import { getOrAdd, groupBy } from '@bestboard/ranking';
 import type { Lane } from '../lane/lane.ts';
 import { loadSums, type SumsByKey } from './load-sums.ts';
 import { fillByUnion } from './union.ts';
@@ -8,33 +8,40 @@ export class TooLargeError extends Error {
   override name = 'TooLargeError';
 }
 
+/** Products in a sorted set's own order, so that Redis inserts along one path, which stays in the CPU's cache. */
+function* inOrder(sums: Map<string, number>): Generator<Entry> {
+  const tied = groupBy(sums.keys(), (productId) => sums.get(productId) ?? 0);
+  tied.delete(0);
+  for (const score of Float64Array.from(tied.keys()).sort().reverse()) {
+    for (const productId of tied.get(score)?.sort().reverse() ?? []) yield [productId, score];
+  }
+}
+
 /** Steps of a few thousand products each. Small columns share a step. */
 function* inSteps(sumsByKey: SumsByKey): Generator<Addition[]> {
-  let step: Addition[] = [];
+  let step = new Map<string, Entry[]>();
   let productCount = 0;
+  const additions = () =>
+    [...step].map(([key, entries]) => ({
+      keys: [key],
+      productIds: entries.map(([productId]) => productId),
+      amounts: Float64Array.from(entries, ([, score]) => score),
+    }));
   for (const [key, sums] of sumsByKey) {
-    // In order of score, Redis inserts along one path of its skip list, which stays in the CPU's cache.
-    const entries = [...sums].sort((a, b) => b[1] - a[1]);
-    for (const chunk of inChunks(entries, MAX_PRODUCTS_PER_COMMAND)) {
-      step.push({
-        keys: [key],
-        productIds: chunk.map(([id]) => id),
-        amounts: Float64Array.from(chunk, ([, sum]) => sum),
-      });
-      productCount += chunk.length;
-      if (productCount < MAX_PRODUCTS_PER_COMMAND) continue;
-      yield step;
-      step = [];
-      productCount = 0;
+    for (const entry of inOrder(sums)) {
+      getOrAdd(step, key, () => []).push(entry);
+      if (++productCount % MAX_PRODUCTS_PER_COMMAND !== 0) continue;
+      yield additions();
+      step = new Map();
     }
   }
-  if (step.length > 0) yield step;
+  if (step.size > 0) yield additions();
 }
 
 /**
  * Fills new sets while events go on. Each takes in changes from the moment it is drafted, and gets its
  * past up to that moment from buckets or from PostgreSQL; additions commute, so the order is of no matter.
- * `install` then runs alone on the lane. The sets must not overlap in time.
+ * `install` then runs alone on the lane.
  */
 export async function fill(
   lane: Lane,

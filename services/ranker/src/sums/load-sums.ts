@@ -1,12 +1,53 @@
+import { setImmediate } from 'node:timers/promises';
 import type { SetRecord } from '@bestboard/boards';
 import { type Ledger, readSignals } from '@bestboard/ledger';
-import { addAmount, factorAt, forEachAmount, getOrAdd, signalsOf } from '@bestboard/ranking';
+import {
+  addAmount,
+  factorAt,
+  forEachAmount,
+  getOrAdd,
+  type Signal,
+  type Span,
+  signalsOf,
+} from '@bestboard/ranking';
 
 /** Product → score, by Redis key. */
 export type SumsByKey = Map<string, Map<string, number>>;
 
+/** Signals from the times that every set weighs alike. They are summed once, then weighed for each set. */
+interface Pool {
+  factors: number[];
+  sums: Map<Signal, Map<string, number>>;
+}
+
+const MAX_POOLED_AMOUNTS = 5_000_000;
+
+/** The time that any of the sets covers, cut wherever one of their terms starts or ends. */
+function spansOf(sets: readonly SetRecord[]): Span[] {
+  const terms = sets.flatMap((set) => set.terms);
+  const edges = [...new Set(terms.flatMap(({ fromMs, toMs }) => [fromMs, toMs]))].sort((a, b) => a - b);
+  return edges
+    .slice(1)
+    .map((toMs, index) => ({ fromMs: edges[index] as number, toMs }))
+    .filter(({ fromMs }) => factorAt(terms, fromMs) !== 0);
+}
+
+function drain({ factors, sums }: Pool, sets: readonly SetRecord[], into: SumsByKey): void {
+  for (const [index, { columns }] of sets.entries()) {
+    for (const { key, weights } of columns) {
+      const total = getOrAdd(into, key, () => new Map());
+      for (const [signal, amounts] of sums) {
+        const weight = (factors[index] ?? 0) * (weights[signal] ?? 0);
+        if (weight === 0) continue;
+        for (const [productId, amount] of amounts) addAmount(total, productId, weight * amount);
+      }
+    }
+  }
+  sums.clear();
+}
+
 /**
- * What PostgreSQL says these sets hold after log entry `atSeq`. Their terms must not overlap.
+ * What PostgreSQL says these sets hold after log entry `atSeq`, in one pass however much they overlap.
  * `onProgress` may throw to end the loading.
  */
 export async function loadSums(
@@ -19,25 +60,32 @@ export async function loadSums(
   const columns = sets.flatMap((set) => set.columns);
   const sumsByKey: SumsByKey = new Map(columns.map((column) => [column.key, new Map()]));
   const signals = [...new Set(columns.flatMap((column) => signalsOf(column.weights)))];
-  const setAt = new Map<number, SetRecord | undefined>();
+  const pools = new Map<string, Pool>();
+  const poolAt = new Map<number, Pool>();
   let amountCount = 0;
+  let drainedAtCount = 0;
 
   await readSignals(
     ledger,
-    { spans: sets.flatMap((set) => set.terms), signals, cells, atSeq },
-    (slice, sign) => {
-      amountCount += slice.amounts.length / 2;
+    { spans: spansOf(sets), signals, cells, atSeq },
+    ({ signal, startMs, amounts }, sign) => {
+      amountCount += amounts.length / 2;
       onProgress?.(amountCount);
-      const set = getOrAdd(setAt, slice.startMs, () =>
-        sets.find(({ terms }) => factorAt(terms, slice.startMs) !== 0),
-      );
-      for (const { key, weights } of set?.columns ?? []) {
-        const weight = sign * factorAt(set?.terms ?? [], slice.startMs) * (weights[slice.signal] ?? 0);
-        const sums = sumsByKey.get(key);
-        if (sums && weight !== 0)
-          forEachAmount(slice.amounts, (productId, amount) => addAmount(sums, productId, weight * amount));
-      }
+      const pool = getOrAdd(poolAt, startMs, () => {
+        const factors = sets.map(({ terms }) => factorAt(terms, startMs));
+        return getOrAdd(pools, factors.join(), () => ({ factors, sums: new Map() }));
+      });
+      const sums = getOrAdd(pool.sums, signal, () => new Map());
+      forEachAmount(amounts, (productId, amount) => addAmount(sums, productId, sign * amount));
+      if (amountCount - drainedAtCount < MAX_POOLED_AMOUNTS) return;
+      // With decay each bucket is a pool of its own, and together they would outgrow the sets many times over.
+      for (const other of pools.values()) if (other !== pool) drain(other, sets, sumsByKey);
+      drainedAtCount = amountCount;
     },
   );
+  for (const pool of pools.values()) {
+    drain(pool, sets, sumsByKey);
+    await setImmediate();
+  }
   return sumsByKey;
 }

@@ -13,31 +13,43 @@ export function neededTallies(lane: Lane): Map<string, TallySpec> {
   return needed;
 }
 
-export function isCurrent(lane: Lane, tally: TallyRecord, generation: number): boolean {
+/** The needed tallies that the lane lacks, or has only for an earlier window or generation. */
+export function dueTallies(lane: Lane, generation: number): { spec: TallySpec; isCold: boolean }[] {
   const { calendar, clock } = lane.tools.ledger;
-  return (
-    tally.generation >= generation && tally.anchorMs === windowAnchorMs(tally.spec.window, calendar, clock())
-  );
+  return [...neededTallies(lane)].flatMap(([name, spec]) => {
+    const tally = lane.tallies.get(name);
+    const isCurrent =
+      tally &&
+      tally.generation >= generation &&
+      tally.anchorMs === windowAnchorMs(spec.window, calendar, clock());
+    return isCurrent ? [] : [{ spec, isCold: !tally }];
+  });
 }
 
-/** Makes a tally for its window as it is now. An earlier one serves, live, until this one takes its place. */
-export function assembleTally(lane: Lane, spec: TallySpec, generation: number): Promise<void> {
+/** Makes tallies for their windows as they are now. Earlier ones serve, live, until these take their place. */
+export function assembleTallies(lane: Lane, specs: readonly TallySpec[], generation: number): Promise<void> {
   const { calendar, clock } = lane.tools.ledger;
   const nowMs = clock();
-  const name = tallyName(spec);
-  const tally: TallyRecord = {
-    name,
-    spec,
-    generation,
-    terms: resolveWindow(spec.window, calendar, nowMs).terms,
-    anchorMs: windowAnchorMs(spec.window, calendar, nowMs),
-    columns: [{ key: `${lane.store.keys.prefix}${name}:${lane.store.uniqueName()}`, weights: spec.weights }],
-  };
-  return fill(lane, [tally], async () => {
-    const earlier = lane.tallies.get(name);
-    lane.tallies.set(name, tally);
-    await lane.store.change([[...lane.register(tally), ...(earlier ? lane.unlink(earlier) : [])]]);
-    for (const board of lane.boards.values()) board.needsCut ||= board.tallyNames.includes(name);
+  const tallies = specs.map((spec): TallyRecord => {
+    const name = tallyName(spec);
+    return {
+      name,
+      spec,
+      generation,
+      terms: resolveWindow(spec.window, calendar, nowMs).terms,
+      anchorMs: windowAnchorMs(spec.window, calendar, nowMs),
+      columns: [
+        { key: `${lane.store.keys.prefix}${name}:${lane.store.uniqueName()}`, weights: spec.weights },
+      ],
+    };
+  });
+  return fill(lane, tallies, async () => {
+    for (const tally of tallies) {
+      const earlier = lane.tallies.get(tally.name);
+      lane.tallies.set(tally.name, tally);
+      await lane.store.change([[...lane.register(tally), ...(earlier ? lane.unlink(earlier) : [])]]);
+      for (const board of lane.boards.values()) board.needsCut ||= board.tallyNames.includes(tally.name);
+    }
     await cutBoards(lane);
   });
 }

@@ -7,19 +7,17 @@ import { LogRange } from '../sums/sum-range.ts';
 /** What some sets should hold, by PostgreSQL. It follows the log, so it can be held against a moving lane. */
 export class Expectation {
   readonly sets: readonly SetRecord[];
-  readonly #groups: readonly (readonly SetRecord[])[];
+
   readonly #ledger: Ledger;
   readonly #cells: readonly number[];
   readonly #sums: SumsByKey = new Map();
   readonly #products = new Map<string, string[]>();
   #seq: number | undefined;
 
-  /** Sets in one group must not overlap in time. */
-  constructor(ledger: Ledger, cells: readonly number[], groups: readonly (readonly SetRecord[])[]) {
+  constructor(ledger: Ledger, cells: readonly number[], sets: readonly SetRecord[]) {
     this.#ledger = ledger;
     this.#cells = cells;
-    this.#groups = groups;
-    this.sets = groups.flat();
+    this.sets = sets;
   }
 
   sumsOf(key: string): ReadonlyMap<string, number> {
@@ -38,12 +36,10 @@ export class Expectation {
   }
 
   async #load(seq: number): Promise<void> {
-    for (const group of this.#groups) {
-      for (const [key, sums] of await loadSums(this.#ledger, this.#cells, group, seq)) {
-        for (const [productId, sum] of sums) if (sum === 0) sums.delete(productId);
-        this.#sums.set(key, sums);
-        this.#products.set(key, [...sums.keys()]);
-      }
+    for (const [key, sums] of await loadSums(this.#ledger, this.#cells, this.sets, seq)) {
+      for (const [productId, sum] of sums) if (sum === 0) sums.delete(productId);
+      this.#sums.set(key, sums);
+      this.#products.set(key, [...sums.keys()]);
     }
   }
 

@@ -63,7 +63,7 @@ async function verifyLane(parts: VerifyParts, view: LaneView, result: Verificati
     .filter((set) => 'grain' in set)
     .filter((set) => !isOutlived(set, set.grain === 'slot'));
   for (const group of groupBy(buckets, (bucket) => bucket.grain).values()) {
-    const expectation = new Expectation(ledger, cells, [group]);
+    const expectation = new Expectation(ledger, cells, group);
     for (const subject of setSubjects(expectation, group)) await check(expectation, subject);
   }
 
@@ -75,11 +75,7 @@ async function verifyLane(parts: VerifyParts, view: LaneView, result: Verificati
   for (const names of new Set([...boards.keys(), ...tallies.map((tally) => tally.name)])) {
     const sources = names.split(' ').map((name) => tallies.find((tally) => tally.name === name));
     if (!sources.every((tally) => tally !== undefined)) continue;
-    const expectation = new Expectation(
-      ledger,
-      cells,
-      sources.map((tally) => [tally]),
-    );
+    const expectation = new Expectation(ledger, cells, sources);
     for (const subject of setSubjects(
       expectation,
       sources.filter((tally) => unchecked.delete(tally)),
