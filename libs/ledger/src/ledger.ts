@@ -3,7 +3,7 @@ import { Calendar, type Config, InputError } from '@bestboard/ranking';
 import type { Clock } from '@bestboard/runtime';
 import { Kysely, PostgresDialect } from 'kysely';
 import type pg from 'pg';
-import Cursor from 'pg-cursor';
+import { Cursor } from './database/cursor.ts';
 import { migrate } from './database/migrate.ts';
 import { createPool } from './database/pool.ts';
 import type { Db, Tables } from './database/tables.ts';
