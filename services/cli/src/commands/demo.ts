@@ -44,7 +44,8 @@ export const demoCommand = new Command('demo')
       const starting = start(shop, stop, full);
       // After an early Ctrl-C, whatever is still on its way up must be stopped as well.
       shop.onClose(() => starting.catch(() => {}));
-      await starting;
+      // Ctrl-C also reaches the programs that set up the servers, and their failure is then no news.
+      await starting.finally(() => stop.throwIfAborted());
       if (!stop.aborted) await once(stop, 'abort');
     }),
   );
