@@ -76,7 +76,8 @@ export function readProduct(raw: unknown): ProductUpdate {
   const { productId: givenId, categories, variantIds, ...details } = validate(productSchema, raw);
   const productId = readId('productId', givenId);
   const paths = categories?.map(readCategory);
-  if (paths?.includes('ALL')) throw new InputError('category "ALL" is taken: every product is in it');
+  if (paths?.some((path) => path.split('/')[0] === 'ALL'))
+    throw new InputError('category "ALL" is taken: every product is in it, so start the path after it');
   const variants = variantIds?.map((id) => readId('variantIds', id)).filter((id) => id !== productId);
   return {
     productId,

@@ -120,3 +120,7 @@ test('a trend is a rise that chance does not explain', () => {
   expect(trendScore(4300, 4000)).toBeCloseTo(3.293, 3);
   expect([trendScore(2, 0), trendScore(10, 400), trendScore(4, 0)]).toEqual([0, 0, 2]);
 });
+
+test.each(['ALL', 'ALL/women', ' ALL / women/bags'])('the category %j would hide the real ALL', (path) => {
+  expect(() => readProduct({ productId: 'p', categories: [path] })).toThrow('"ALL" is taken');
+});
