@@ -124,3 +124,16 @@ test('a trend is a rise that chance does not explain', () => {
 test.each(['ALL', 'ALL/women', ' ALL / women/bags'])('the category %j would hide the real ALL', (path) => {
   expect(() => readProduct({ productId: 'p', categories: [path] })).toThrow('"ALL" is taken');
 });
+
+test('a field that does not count for the type cannot spoil the event', () => {
+  const price = { amount: 10, currency: 'KRW' };
+  const sale = { eventId: 'e', orderId: 'o', price };
+  expect(read({ ...view, price, quantity: true, orderId: {}, items: [{ name: 'x' }] })).toEqual(read(view));
+  expect(read({ ...sale, type: 'cancel', items: [{ productId: 'p', price }] })).toMatchObject({
+    items: [{ productId: 'p', unitPrice: undefined }],
+  });
+  expect(read({ ...sale, type: 'order', items: [{ productId: 'p', price: 3 }] })).toMatchObject({
+    items: [{ unitPrice: 3 }],
+  });
+  expect(() => read({ ...sale, type: 'order', productId: 'p' })).toThrow('unitPrice');
+});

@@ -5,8 +5,8 @@ import { type Calendar, MINUTE_MS } from '../time/calendar.ts';
 import { readInstant } from '../time/instant.ts';
 import { quote, unknownChoice, validate } from '../validation.ts';
 import { type EventInput, eventSchema, MAX_ITEMS_PER_EVENT } from './event-schema.ts';
-import { EVENT_TYPES, type Item, type ShopEvent } from './shop-event.ts';
-import { createFieldPicker, createTypeLookup, type ShopSpellings } from './spellings.ts';
+import { EVENT_TYPES, type EventType, type Item, type ShopEvent } from './shop-event.ts';
+import { createFieldPicker, createTypeLookup, type EventFields, type ShopSpellings } from './spellings.ts';
 
 const MAX_AHEAD_MS = 5 * MINUTE_MS;
 export const MAX_QUANTITY = 1e9;
@@ -34,13 +34,12 @@ function readNumber(field: string, value: string | number | undefined, max: numb
   throw new InputError(`${field} ${quote(value)} is not a number from 0 to ${max}`);
 }
 
-function readItem(input: Pick<EventInput, 'productId' | 'quantity' | 'unitPrice'>, isOrder: boolean): Item {
+function readItem(input: Pick<EventInput, 'productId' | 'quantity' | 'unitPrice'>): Item {
   const quantity = readNumber('quantity', input.quantity, MAX_QUANTITY);
   if (quantity !== undefined && !(Number.isInteger(quantity) && quantity > 0)) {
     throw new InputError(`quantity ${quantity} is not a whole number above zero`);
   }
-  // A cancel is valued at its line's price, so whatever price it carries does not matter.
-  const unitPrice = isOrder ? readNumber('unitPrice', input.unitPrice, MAX_AMOUNT) : undefined;
+  const unitPrice = readNumber('unitPrice', input.unitPrice, MAX_AMOUNT);
   return { productId: readId('productId', input.productId), quantity, unitPrice };
 }
 
@@ -51,6 +50,16 @@ function readTime(given: string | number | undefined, arrival: Arrival, calendar
     throw new InputError(`occurredAt ${quote(given)} is more than 5 minutes in the future`);
   }
   return Math.min(ms, arrival.nowMs);
+}
+
+/** A field that does not count must not spoil its event: a view whose price is an object is still a view. */
+function forgetUnused(fields: EventFields, type: EventType): void {
+  const isSale = type === 'order' || type === 'cancel';
+  const hasItems = isSale && Array.isArray(fields.items) && fields.items.length > 0;
+  if (fields.unitPrice !== undefined && (type !== 'order' || hasItems)) fields.unitPrice = undefined;
+  if (fields.quantity !== undefined && (!isSale || hasItems)) fields.quantity = undefined;
+  if (fields.orderId !== undefined && !isSale) fields.orderId = undefined;
+  if (fields.items !== undefined && !isSale) fields.items = undefined;
 }
 
 export function createEventReader(spellings: ShopSpellings, calendar: Calendar): EventReader {
@@ -66,8 +75,14 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
     const type = typeof fields.type === 'string' ? typeNamed(fields.type) : undefined;
     if (!type) throw unknownChoice('type', fields.type, EVENT_TYPES);
     if (type === 'ignore') return 'ignored';
+    forgetUnused(fields, type);
     if (Array.isArray(fields.items) && fields.items.length <= MAX_ITEMS_PER_EVENT) {
-      fields.items = fields.items.map((item) => (isObject(item) ? pickFields(item) : item));
+      fields.items = fields.items.map((item) => {
+        if (!isObject(item)) return item;
+        const { productId, quantity, unitPrice } = pickFields(item);
+        // A cancel is valued at its line's price, so whatever price it carries does not matter.
+        return { productId, quantity, unitPrice: type === 'order' ? unitPrice : undefined };
+      });
     }
 
     const input = validate(eventSchema, fields);
@@ -88,7 +103,7 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
     if (entries.length === 0 && orderId === undefined) {
       throw new InputError('a cancel needs an orderId or a productId');
     }
-    const items = entries.map((entry) => readItem(entry, type === 'order'));
+    const items = entries.map(readItem);
     return { type, eventId, occurredAtMs, userId, sessionId, gender, age, orderId, items };
   };
 }
