@@ -149,3 +149,15 @@ test('a request with nothing of use is a 400, and one past a limit a 413', async
     data: { accepted: 10_000 },
   });
 });
+
+test('the choices for a misspelt category leave out those of hidden products', async () => {
+  await shop.putProducts({ productId: 'launch', hidden: true, categories: ['secret/line', '10/secret'] });
+  for (const [category, choices] of [
+    ['nope', 'ALL, 10'],
+    ['10/nope', '10, 10/20'],
+    ['secret/nope', 'ALL, 10'],
+  ]) {
+    const { meta } = await shop.call('GET', `/api/v1/rankings?category=${category}`);
+    expect(meta.message).toBe(`unknown category "${category}"; the choices are ${choices}`);
+  }
+});

@@ -51,13 +51,18 @@ export async function readKnownCategory(
   // It may have been listed a moment ago.
   await catalogue.sync().catch(() => {});
   if (catalogue.categories.has(path)) return path;
+  // Naming a category of hidden products alone would give their launch away.
+  const isShown = (each: string) => {
+    for (const productId of catalogue.categories.get(each) ?? [])
+      if (!catalogue.listingOf(productId).hidden) return true;
+    return false;
+  };
   let parent = path;
-  while (parent && !catalogue.categories.has(parent))
-    parent = parent.slice(0, Math.max(parent.lastIndexOf('/'), 0));
+  while (parent && !isShown(parent)) parent = parent.slice(0, Math.max(parent.lastIndexOf('/'), 0));
   const isSibling = (each: string) => each.slice(0, Math.max(each.lastIndexOf('/'), 0)) === parent;
   throw unknownChoice('category', path, [
     parent || 'ALL',
-    ...[...catalogue.categories.keys()].filter(isSibling).sort(),
+    ...[...catalogue.categories.keys()].filter(isSibling).filter(isShown).sort(),
   ]);
 }
 
