@@ -161,3 +161,9 @@ test('the choices for a misspelt category leave out those of hidden products', a
     expect(meta.message).toBe(`unknown category "${category}"; the choices are ${choices}`);
   }
 });
+
+test('a URL full of empty parameters means what it would without them', async () => {
+  const empty = Array.from({ length: 7000 }, (_, index) => index.toString(36)).join('&');
+  const { data } = await shop.call('GET', `/api/v1/ranks?productId=x&${empty}&productId=&productId=y`);
+  expect(data.list.map((entry) => entry.productId)).toEqual(['x', 'y']);
+});

@@ -1,4 +1,4 @@
-import { InputError, quote, validate } from '@bestboard/ranking';
+import { getOrAdd, InputError, quote, validate } from '@bestboard/ranking';
 import type { HonoRequest } from 'hono';
 import type { z } from 'zod';
 import { ApiError } from './envelope.ts';
@@ -62,12 +62,11 @@ export function searchOf(url: string): string {
 
 /** A query string's parameters: a list for a repeated one, and nothing for an empty one, as forms send. */
 export function readParameters(search: string): Record<string, string | string[]> {
-  const parameters = new URLSearchParams(search);
+  const valuesByName = new Map<string, string[]>();
+  for (const [name, value] of new URLSearchParams(search))
+    if (value !== '') getOrAdd(valuesByName, name, () => []).push(value);
   return Object.fromEntries(
-    [...new Set(parameters.keys())].flatMap((name) => {
-      const values = parameters.getAll(name).filter(Boolean);
-      return values.length === 0 ? [] : [[name, values.length === 1 ? (values[0] as string) : values]];
-    }),
+    [...valuesByName].map(([name, values]) => [name, values.length === 1 ? (values[0] as string) : values]),
   );
 }
 
