@@ -167,3 +167,13 @@ test('a URL full of empty parameters means what it would without them', async ()
   const { data } = await shop.call('GET', `/api/v1/ranks?productId=x&${empty}&productId=&productId=y`);
   expect(data.list.map((entry) => entry.productId)).toEqual(['x', 'y']);
 });
+
+test('a body may open a million lists and objects, however they nest', async () => {
+  const nested = (depth) => line({ extra: 0 }).replace(':0}', `:${'['.repeat(depth)}${']'.repeat(depth)}}`);
+  const tooLarge = { status: 413, meta: { message: expect.stringContaining('1000000 lists and objects') } };
+  expect(await postEvents(nested(999_999))).toMatchObject({ data: { accepted: 1 } });
+  expect(await postEvents(nested(1_000_000))).toMatchObject(tooLarge);
+  expect(await postEvents(`${nested(600_000)}\n${nested(600_000)}`)).toMatchObject(tooLarge);
+  const body = `[${'{},'.repeat(1_000_000)}{}]`;
+  expect(await shop.call('PUT', '/api/v1/products', { key: INGEST_KEY, body })).toMatchObject(tooLarge);
+});

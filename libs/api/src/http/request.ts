@@ -29,8 +29,27 @@ export async function readBytes(request: HonoRequest, maxBytes: number): Promise
   return Buffer.concat(chunks);
 }
 
+/** The smallest entry that means anything has 15 bytes, so no honest body of 10 MB comes near this. */
+const MAX_BRACKETS = 1_000_000;
+
+/** Bounds both nesting and width: parsed, a bracket takes about a hundred times its size in memory. */
+export function refuseTooManyBrackets(text: string, what: string): void {
+  if (text.length <= MAX_BRACKETS) return;
+  let count = 0;
+  for (const bracket of '[{') {
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) {
+      if (++count > MAX_BRACKETS)
+        throw new ApiError(
+          'TOO_LARGE',
+          `${what} opens more than the limit of ${MAX_BRACKETS} lists and objects`,
+        );
+    }
+  }
+}
+
 /** The parser's own message may quote the text, which can hold a card number, so only its place is kept. */
 export function parseJson(text: string, what: string): unknown {
+  refuseTooManyBrackets(text, what);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -1,4 +1,5 @@
 // Shopify's webhooks: https://shopify.dev/docs/api/webhooks
+import { refuseTooManyBrackets } from '@bestboard/api';
 import { InputError, listOf, MAX_ITEMS_PER_EVENT, orInputError, validate } from '@bestboard/ranking';
 import { parse } from 'lossless-json';
 import { z } from 'zod';
@@ -83,8 +84,10 @@ const utf8 = new TextDecoder();
 
 /** Ids have 64 bits, which `JSON.parse` would round, so every number stays as its digits. */
 function parseExactly(bytes: Uint8Array): unknown {
+  const text = utf8.decode(bytes);
+  refuseTooManyBrackets(text, 'the body');
   try {
-    return parse(utf8.decode(bytes), null, (digits) => digits);
+    return parse(text, null, (digits) => digits);
   } catch {
     throw new InputError("the body is not valid JSON; set the webhook's format to JSON");
   }
