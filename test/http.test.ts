@@ -1,3 +1,5 @@
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { afterAll, expect, test } from 'vitest';
 import { ADMIN_KEY, event, INGEST_KEY, startShop, views } from './support/shop.ts';
 
@@ -176,4 +178,14 @@ test('a body may open a million lists and objects, however they nest', async () 
   expect(await postEvents(`${nested(600_000)}\n${nested(600_000)}`)).toMatchObject(tooLarge);
   const body = `[${'{},'.repeat(1_000_000)}{}]`;
   expect(await shop.call('PUT', '/api/v1/products', { key: INGEST_KEY, body })).toMatchObject(tooLarge);
+});
+
+test('a URL that is not percent-encoded is told so, and oversized headers are a 431', async () => {
+  const { hostname, port } = new URL(shop.url);
+  const socket = connect(Number(port), hostname);
+  socket.write('GET /api/v1/rankings?category=Küche HTTP/1.1\r\nHost: shop\r\n\r\n');
+  const [head, body] = (await text(socket)).split('\r\n\r\n');
+  expect(head).toContain('400 Bad Request');
+  expect(JSON.parse(body).meta.message).toContain('percent-encoded');
+  expect((await fetch(shop.url, { headers: { cookie: 'x'.repeat(33 * 1024) } })).status).toBe(431);
 });

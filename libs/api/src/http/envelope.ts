@@ -40,12 +40,15 @@ export function success(data: unknown, headers: Record<string, string> = UNCACHE
   return new Response(successJson(JSON.stringify(data)), { headers });
 }
 
+export function failureJson(errorCode: ErrorCode, message: string, data?: unknown): string {
+  return JSON.stringify({ meta: { result: 'FAIL', errorCode, message }, data });
+}
+
 export function failure(errorCode: ErrorCode, message: string, data?: unknown): Response {
   const headers = {
     ...UNCACHED,
     ...(errorCode === 'UNAVAILABLE' && { 'retry-after': '1' }),
     ...(errorCode === 'UNAUTHORIZED' && { 'www-authenticate': 'Bearer' }),
   };
-  const body = JSON.stringify({ meta: { result: 'FAIL', errorCode, message }, data });
-  return new Response(body, { status: STATUS_BY_CODE[errorCode], headers });
+  return new Response(failureJson(errorCode, message, data), { status: STATUS_BY_CODE[errorCode], headers });
 }

@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { InputError } from '@bestboard/ranking';
 import { describeError } from '@bestboard/runtime';
 import { Histogram, type Registry } from 'prom-client';
+import { refuseUnparsable } from './unparsable-request.ts';
 
 export interface Listener {
   url: string;
@@ -53,6 +54,7 @@ export async function listen(
     });
     handle(request, response);
   });
+  server.on('clientError', refuseUnparsable);
   await once(server.listen({ host, port, backlog: 4096 }), 'listening').catch((error) => {
     throw new InputError(`cannot listen on ${host}:${port} (${describeError(error)}); set HOST or PORT`);
   });
