@@ -85,3 +85,9 @@ test('a database from a newer bestboard is refused', async () => {
     stderr: expect.stringContaining('upgrade bestboard'),
   });
 });
+
+test('a ranking may be typed in any case', async () => {
+  const environment = shopEnvironment();
+  expect((await runCli(environment, 'flags', 'off', 'sales')).stdout).toContain('SALES is switched off');
+  expect((await runCli(environment, 'experiment', 'sales')).stdout).toContain('SALES has had no experiment');
+});

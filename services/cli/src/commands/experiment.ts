@@ -5,6 +5,7 @@ import { validate } from '@bestboard/ranking';
 import { Command, Option } from 'commander';
 import { demoOption, withShop } from '../shop/with-shop.ts';
 import { formatExperiments, formatReport } from '../terminal/experiment.ts';
+import { rankingArgument } from './ranking-argument.ts';
 
 interface ExperimentOptions {
   id?: string;
@@ -15,7 +16,7 @@ interface ExperimentOptions {
 
 export const experimentCommand = new Command('experiment')
   .description("report on a ranking's A/B test")
-  .argument('[ranking]', 'by default, that of the latest experiment')
+  .addArgument(rankingArgument('[ranking]', 'by default, that of the latest experiment'))
   .option('--id <number>', 'an earlier experiment')
   .addOption(new Option('--list', 'list the experiments, finished ones too').conflicts('id'))
   .option('--json', "print the admin API's reply")

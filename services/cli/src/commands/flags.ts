@@ -18,6 +18,7 @@ import { readSettings } from '../shop/settings.ts';
 import { flagsOptionsOf, folderOf } from '../shop/shop.ts';
 import { demoOption } from '../shop/with-shop.ts';
 import { formatFlags } from '../terminal/flags.ts';
+import { rankingArgument } from './ranking-argument.ts';
 
 /** These commands open no database, so the kill switch works while PostgreSQL does not. */
 function optionsOf(command: Command) {
@@ -97,7 +98,7 @@ flagsCommand
 flagsCommand
   .command('split')
   .description("deal a ranking's shoppers to variants, and switch its flag on")
-  .argument('<ranking>', 'such as POPULARITY')
+  .addArgument(rankingArgument())
   .argument('<shares...>', 'percentages that total 100: count=50 log=50')
   .option(
     '--payload <name=json>',
@@ -115,7 +116,7 @@ flagsCommand
 flagsCommand
   .command('off')
   .description("switch a ranking's flag off, so that everyone gets its default algorithm")
-  .argument('<ranking>', 'such as POPULARITY')
+  .addArgument(rankingArgument())
   .action(async (ranking: string, _, command: Command) => {
     const options = adminOptionsOf(command);
     await switchOff(options, ranking);
