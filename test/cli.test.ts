@@ -91,3 +91,8 @@ test('a ranking may be typed in any case', async () => {
   expect((await runCli(environment, 'flags', 'off', 'sales')).stdout).toContain('SALES is switched off');
   expect((await runCli(environment, 'experiment', 'sales')).stdout).toContain('SALES has had no experiment');
 });
+
+test('a wrong argument points to the help, which names the settings', async () => {
+  expect((await runCli({}, 'import', 'orders.csv')).stderr).toContain('"bestboard import --help"');
+  expect((await runCli({}, 'serve', '--help')).stdout).toContain('HOST, PORT');
+});

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { demoCommand } from './commands/demo.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { flagsCommand } from './commands/flags.ts';
+import { pointToHelp, SETTINGS_HELP } from './commands/help.ts';
 import { importCommand } from './commands/import.ts';
 import { keysCommand } from './commands/keys.ts';
 import { serveCommand } from './commands/serve.ts';
@@ -22,7 +23,9 @@ const program = new Command('bestboard')
   .addCommand(experimentCommand)
   .addCommand(verifyCommand)
   .addCommand(rebuildCommand)
-  .addCommand(keysCommand);
+  .addCommand(keysCommand)
+  .addHelpText('after', SETTINGS_HELP);
+pointToHelp(program);
 
 // As in `bestboard top | head`: the reader has seen enough, and the private servers must still be stopped.
 process.stdout.on('error', () => {});

@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { collectDefaultMetrics } from 'prom-client';
 import { ROLES, type Role, startPlatform } from '../server/platform.ts';
 import { withShop } from '../shop/with-shop.ts';
+import { SETTINGS_HELP } from './help.ts';
 
 export const serveCommand = new Command('serve')
   .description('run the platform, with no sample data')
@@ -11,6 +12,7 @@ export const serveCommand = new Command('serve')
       ROLES,
     ),
   )
+  .addHelpText('after', SETTINGS_HELP)
   .action(({ role: roles = [...ROLES] }: { role?: Role[] }) =>
     withShop({ defaultLogLevel: 'info' }, async (shop, stop) => {
       collectDefaultMetrics({ register: shop.context.metrics });
