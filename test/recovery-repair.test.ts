@@ -44,7 +44,7 @@ test('verify passes under live traffic, and names a damaged bucket, tally or boa
   const { code, stdout } = await verify();
   expect(code).toBe(1);
   for (const key of keys) expect(stdout).toContain(`${key} `);
-  expect(stdout).toContain('in 3 place(s)');
+  expect(stdout).toContain('in 3 places');
 });
 
 test('rebuild repairs under live traffic, and no reader sees a part of a board', async () => {

@@ -1,8 +1,8 @@
 import { listImports, undoImport } from '@bestboard/ledger';
 import { Command, InvalidArgumentError } from 'commander';
 import { withShop } from '../shop/with-shop.ts';
+import { formatCount, formatShopTime } from '../terminal/format.ts';
 import { formatTable } from '../terminal/table.ts';
-import { formatCount, formatShopTime } from './import-summary.ts';
 
 const IMPORTS_LISTED = 1000;
 const COUNTS = ['accepted', 'duplicates', 'rejected'] as const;

@@ -1,15 +1,10 @@
 import type { FileReport } from '@bestboard/files';
 import type { EventImportSummary, ImportSummary } from '@bestboard/ingest';
 import type { Calendar } from '@bestboard/ranking';
+import { countOf, formatCount, formatShopTime } from '../terminal/format.ts';
 import { printable } from '../terminal/table.ts';
 
 const MAX_LISTED = 30;
-
-export const formatCount = (count: number) => count.toLocaleString('en');
-
-export function formatShopTime(ms: number, calendar: Calendar): string {
-  return new Date(calendar.toWall(ms)).toISOString().slice(0, 16).replace('T', ' ');
-}
 
 /** What the files have between them, each thing once. */
 function listed(files: FileReport[], of: (file: FileReport) => string[], separator = ', '): string {
@@ -23,7 +18,7 @@ export function formatSummary(
   elapsedMs: number,
 ): string {
   const { importId, accepted, duplicates, ignored, rejected, files, period, productsFilledIn } = summary;
-  const rows = formatCount(accepted + duplicates + ignored + rejected);
+  const rows = countOf(accepted + duplicates + ignored + rejected, 'row');
   const title = importId === null ? 'Dry run, which changed nothing' : `Import ${importId}`;
   const times = period && [period.fromMs, period.toMs].map((ms) => formatShopTime(ms, calendar));
   const facts = {
@@ -42,7 +37,7 @@ export function formatSummary(
     'to undo': importId !== null && accepted > 0 && `bestboard import undo ${importId}`,
   };
   return [
-    `${title}: ${rows} row(s) of ${formatCount(files.length)} file(s) in ${(elapsedMs / 1000).toFixed(1)} s`,
+    `${title}: ${rows} of ${countOf(files.length, 'file')} in ${(elapsedMs / 1000).toFixed(1)} s`,
     ...Object.entries(facts).flatMap(([label, fact]) =>
       fact ? `  ${label.padEnd(14)}${printable(fact)}` : [],
     ),

@@ -2,6 +2,7 @@ import { rebuild, verify } from '@bestboard/ranker';
 import { Command } from 'commander';
 import { runRanker } from '../server/platform.ts';
 import { demoOption, reachRedis, withShop } from '../shop/with-shop.ts';
+import { countOf } from '../terminal/format.ts';
 import { printable } from '../terminal/table.ts';
 
 const DIFFERENCES_SHOWN = 20;
@@ -21,7 +22,7 @@ export const verifyCommand = new Command('verify')
       for (const difference of differences.slice(0, DIFFERENCES_SHOWN)) console.log(printable(difference));
       if (differences.length > 0) {
         console.log(
-          `Redis differs from PostgreSQL in ${differences.length} place(s). "bestboard rebuild" repairs it.`,
+          `Redis differs from PostgreSQL in ${countOf(differences.length, 'place')}. "bestboard rebuild" repairs it.`,
         );
         process.exitCode = 1;
         return;

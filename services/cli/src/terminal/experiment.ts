@@ -1,5 +1,6 @@
 import type { ExperimentMetric, ExperimentReport, ExperimentSummary } from '@bestboard/api';
 import { formatShare } from './flags.ts';
+import { formatCount } from './format.ts';
 import { formatTable, printable } from './table.ts';
 
 const signed = (share: number) =>
@@ -35,8 +36,8 @@ export function formatReport(report: ExperimentReport): string {
   };
   const rows = [
     ['share', ...variants.map(({ share }) => formatShare(share))],
-    ['shoppers', ...variants.map(({ shoppers }) => shoppers.toLocaleString('en'))],
-    ['bought', ...variants.map(({ converted }) => converted.toLocaleString('en'))],
+    ['shoppers', ...variants.map(({ shoppers }) => formatCount(shoppers))],
+    ['bought', ...variants.map(({ converted }) => formatCount(converted))],
     ...metricRows('conversion', 'conversion'),
     ...metricRows('revenue per shopper', 'revenuePerShopper'),
     ...metricRows('views per shopper', 'viewsPerShopper'),
@@ -44,9 +45,7 @@ export function formatReport(report: ExperimentReport): string {
   return [
     `${report.ranking} experiment ${report.id}, ${periodOf(report)}`,
     formatTable(head, rows, head.slice(1)),
-    ...(mixedShoppers > 0
-      ? [`Counted apart, as they saw two variants: ${mixedShoppers.toLocaleString('en')}`]
-      : []),
+    ...(mixedShoppers > 0 ? [`Counted apart, as they saw two variants: ${formatCount(mixedShoppers)}`] : []),
     printable(`${report.verdict}: ${report.explanation}`),
   ].join('\n\n');
 }
