@@ -3,10 +3,10 @@ import { type EventImportOptions, importEvents, importProducts, importShoppers }
 import { InputError } from '@bestboard/ranking';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { withShop } from '../shop/with-shop.ts';
+import { ImportProgress } from '../terminal/import-progress.ts';
+import { formatSummary } from '../terminal/import-summary.ts';
 import { printable } from '../terminal/table.ts';
 import { importListCommand, importUndoCommand } from './import-history.ts';
-import { ImportProgress } from './import-progress.ts';
-import { formatSummary } from './import-summary.ts';
 
 const IMPORTERS = { events: importEvents, products: importProducts, shoppers: importShoppers };
 

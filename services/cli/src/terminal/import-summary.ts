@@ -1,8 +1,8 @@
 import type { FileReport } from '@bestboard/files';
 import type { EventImportSummary, ImportSummary } from '@bestboard/ingest';
 import type { Calendar } from '@bestboard/ranking';
-import { countOf, formatCount, formatShopTime } from '../terminal/format.ts';
-import { printable } from '../terminal/table.ts';
+import { countOf, formatCount, formatShopTime } from './format.ts';
+import { printable } from './table.ts';
 
 const MAX_LISTED = 30;
 

@@ -1,6 +1,6 @@
 import type { RowProblem } from '@bestboard/ingest';
 import { Presets, SingleBar } from 'cli-progress';
-import { printable } from '../terminal/table.ts';
+import { printable } from './table.ts';
 
 const PROBLEMS_ON_A_TERMINAL = 20;
 
