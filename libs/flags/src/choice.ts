@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Algorithm, algorithmSchema, InputError, quote, SIGNALS } from '@bestboard/ranking';
-import { parseJson, type Variant } from './document.ts';
+import { type Variant, validateJson } from './document.ts';
 
 export interface RankingAlgorithms {
   algorithms: Record<string, Algorithm>;
@@ -58,7 +58,7 @@ export function choiceOf(
   const named = namedAlgorithm(ranking, name);
   const algorithm =
     payload && (payload.type === 'json' || !named)
-      ? parseJson(payload.value, algorithmSchema, `The payload of ${label}`)
+      ? validateJson(payload.value, algorithmSchema, `The payload of ${label}`)
       : named;
   if (!algorithm) {
     const names = Object.keys(ranking.algorithms).join(', ');

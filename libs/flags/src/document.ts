@@ -60,7 +60,7 @@ export type Strategy = z.infer<typeof strategySchema>;
 export type Variant = z.infer<typeof variantSchema>;
 
 export function parseDocument(text: string, origin: string): FlagDocument {
-  return parseJson(text, documentSchema, origin);
+  return validateJson(text, documentSchema, origin);
 }
 
 /** A shop's Unleash holds many other flags, which are none of our business unless ours depend on them. */
@@ -72,7 +72,7 @@ export function rankingFlagsOf({ features, segments }: FlagDocument): FlagDocume
   return { features: kept, segments: segments.filter((segment) => used.has(segment.id)) };
 }
 
-export function parseJson<T>(text: string, schema: z.ZodType<T>, origin: string): T {
+export function validateJson<T>(text: string, schema: z.ZodType<T>, origin: string): T {
   try {
     return validate(schema, JSON.parse(text));
   } catch (error) {

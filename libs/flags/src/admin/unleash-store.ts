@@ -1,6 +1,6 @@
 import { InputError } from '@bestboard/ranking';
 import { z } from 'zod';
-import { parseJson, strategySchema } from '../document.ts';
+import { strategySchema, validateJson } from '../document.ts';
 import { requestUnleash, unleashApiUrl } from '../unleash-request.ts';
 import type { FlagStore } from './store.ts';
 
@@ -47,7 +47,7 @@ export function unleashStore(settings: UnleashAdminSettings): FlagStore {
 
   const strategies = async (flag: string) => {
     const { text } = await call('GET', `${inEnvironment(flag)}/strategies`);
-    const all = parseJson(text, z.array(strategySchema), `The reply of ${url}`);
+    const all = validateJson(text, z.array(strategySchema), `The reply of ${url}`);
     return all.filter((strategy) => !strategy.disabled);
   };
 
