@@ -40,7 +40,7 @@ export function profileOf(shopper: number): Partial<(typeof GROUPS)[number]> | u
 }
 
 /** Draws whole numbers below `count`: evenly, or each in proportion to 1 / (itself + 1). */
-export function drawing(count: number, random: () => number, flat = false): () => number {
+function drawing(count: number, random: () => number, flat = false): () => number {
   if (flat) return () => Math.floor(random() * count);
   const sums = cumsum(range(count), (index) => 1 / (index + 1));
   return () => bisect(sums, random() * (sums.at(-1) ?? 0));

@@ -25,11 +25,11 @@ export type Conversions = Pick<Totals, 'shoppers' | 'converted'>;
 const pooledRate = (a: Conversions, b: Conversions) =>
   (a.converted + b.converted) / (a.shoppers + b.shoppers);
 
-export function hasEnoughShoppers(a: Conversions, b: Conversions): boolean {
+function hasEnoughShoppers(a: Conversions, b: Conversions): boolean {
   return Math.min(a.shoppers, b.shoppers) >= MIN_SHOPPERS;
 }
 
-export function hasEnoughBuyers(a: Conversions, b: Conversions): boolean {
+function hasEnoughBuyers(a: Conversions, b: Conversions): boolean {
   return (
     hasEnoughShoppers(a, b) && Math.min(a.shoppers, b.shoppers) * pooledRate(a, b) >= MIN_EXPECTED_BUYERS
   );

@@ -11,7 +11,7 @@ let saved = 0;
 
 export type Content = string | Uint8Array;
 
-export function save(content: Content): string {
+function save(content: Content): string {
   const path = join(folder, `file-${++saved}`);
   writeFileSync(path, content);
   return path;

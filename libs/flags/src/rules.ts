@@ -36,7 +36,7 @@ export function shareOf(variant: Variant, among: Variant[]): number {
   return variant.weight / among.reduce((sum, { weight }) => sum + weight, 0);
 }
 
-export function rolloutPercentOf({ parameters }: Strategy): number {
+function rolloutPercentOf({ parameters }: Strategy): number {
   return Number(parameters.rollout ?? parameters.percentage ?? 100);
 }
 

@@ -1,7 +1,7 @@
 import { DateTime, IANAZone } from 'luxon';
 import type { Period } from './types.ts';
 
-export const SLOT_MS = 300_000;
+const SLOT_MS = 300_000;
 export const slotOf = (atMs: number) => Math.floor(atMs / SLOT_MS);
 
 /** A window's buckets, newest first, each as the 5-minute slots that it holds. */

@@ -36,8 +36,8 @@ export interface Shop {
   close(): Promise<void>;
 }
 
-export const DEMO_TIME_ZONE = 'Asia/Seoul';
-export const DEMO_CURRENCY = 'KRW';
+const DEMO_TIME_ZONE = 'Asia/Seoul';
+const DEMO_CURRENCY = 'KRW';
 
 function once<Value>(make: () => Value): () => Value {
   let made: { value: Value } | undefined;

@@ -2,7 +2,7 @@ import { ApiError, parseJson } from '@bestboard/api';
 import { InputError, orInputError } from '@bestboard/ranking';
 
 export const MAX_BODY_BYTES = 10 * 1024 * 1024;
-export const MAX_ENTRIES_PER_REQUEST = 10_000;
+const MAX_ENTRIES_PER_REQUEST = 10_000;
 
 // Bytes that are not UTF-8 become U+FFFD, which no id may hold, so they spoil only their own event.
 const utf8 = new TextDecoder();
