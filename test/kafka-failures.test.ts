@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { controlKafka, controlPostgres } from '@bestboard/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { asMessages, eventually, kafkaState, metric, openTopics, viewCounts } from './support/kafka.ts';
+import { asMessages, eventually, kafkaState, openTopics, viewCounts } from './support/kafka.ts';
+import { metricOf } from './support/metric.ts';
 import { BIN, event, startShop, views } from './support/shop.ts';
 
 let broker = null;
@@ -36,7 +37,7 @@ test('reading goes on after the broker is killed, and starts while it is down', 
     environment: { ...topics.environment, KAFKA_GROUP_ID: `${topics.group}-late` },
   });
   await eventually(() => kafkaState(running)).toMatchObject({ state: 'down' });
-  expect(await metric(startedLate, 'bestboard_dependency_up', 'Kafka')).toBe(0);
+  expect(await metricOf(startedLate, 'bestboard_dependency_up', 'Kafka')).toBe(0);
   expect(await running.send(views('p', 1))).toMatchObject({ accepted: 1 });
 
   await broker.start();
@@ -60,8 +61,8 @@ test('while PostgreSQL is down it commits nothing and keeps its place in the gro
 
   await postgres.kill();
   await topics.produce(topics.catalogue, asMessages([...views('p', 9), 'no event']));
-  await eventually(() => metric(shop, 'bestboard_kafka_reading', topics.catalogue)).toBe(0);
-  await eventually(() => metric(shop, 'bestboard_kafka_lag_records')).toBe(10);
+  await eventually(() => metricOf(shop, 'bestboard_kafka_reading', topics.catalogue)).toBe(0);
+  await eventually(() => metricOf(shop, 'bestboard_kafka_lag_records')).toBe(10);
   // Longer than a session lasts without heartbeats.
   const untilMs = Date.now() + 6500;
   await eventually(() => Date.now()).toBeGreaterThan(untilMs);

@@ -2,7 +2,8 @@ import { openShop, startDemo } from '@bestboard/cli';
 import { produceWithJava, startKafka } from '@bestboard/testkit';
 import { CompressionTypes } from 'kafkajs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { asMessages, eventually, kafkaState, metric, openTopics, viewCounts } from './support/kafka.ts';
+import { asMessages, eventually, kafkaState, openTopics, viewCounts } from './support/kafka.ts';
+import { metricOf } from './support/metric.ts';
 import { event, shopEnvironment, startShop, views } from './support/shop.ts';
 
 let broker = null;
@@ -54,8 +55,8 @@ test('records of every shape count once, and bad ones are listed by offset', asy
   await eventually(() => shop.scores({ ranking: 'SALES' })).toEqual([['sold', 1000]]);
   expect(await viewCounts(shop)).toEqual({ both: 1, array: 2, lines: 2, sold: 0 });
   expect(await viewCounts(shop, { date: '2026-01-05' })).toEqual({ old: 1 });
-  expect(await metric(shop, 'bestboard_events_total', 'source="kafka",outcome="rejected"')).toBe(4);
-  await eventually(() => metric(shop, 'bestboard_kafka_lag_records')).toBe(0);
+  expect(await metricOf(shop, 'bestboard_events_total', 'source="kafka",outcome="rejected"')).toBe(4);
+  await eventually(() => metricOf(shop, 'bestboard_kafka_lag_records')).toBe(0);
   expect(await kafkaState(shop)).toEqual({ name: 'Kafka', state: 'up' });
 });
 
@@ -155,7 +156,7 @@ test('records that Kafka deleted unread are reported', async () => {
   await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '3' }] });
   const shop = await startReading(topics);
   await eventually(() => viewCounts(shop)).toEqual({ kept: 2 });
-  expect(await metric(shop, 'bestboard_kafka_gaps_total')).toBe(1);
+  expect(await metricOf(shop, 'bestboard_kafka_gaps_total')).toBe(1);
   expect(await rejectsOf(shop)).toEqual([[`${topic}/0`, expect.stringContaining('deleted unread')]]);
 });
 
@@ -168,9 +169,9 @@ test("the demo sends its traffic through topics of its own on the shop's brokers
   onTestFinished(() => shop.close());
   const demo = await startDemo(shop, new AbortController().signal);
   await eventually(() =>
-    metric(demo, 'bestboard_events_total', 'source="kafka",outcome="accepted"'),
+    metricOf(demo, 'bestboard_events_total', 'source="kafka",outcome="accepted"'),
   ).toBeGreaterThan(0);
-  expect(await metric(demo, 'bestboard_kafka_reading', 'bestboard-demo-catalog-events')).toBe(1);
+  expect(await metricOf(demo, 'bestboard_kafka_reading', 'bestboard-demo-catalog-events')).toBe(1);
   expect((await topics.admin.fetchTopicOffsets(topics.catalogue)).map(({ high }) => high)).toEqual([
     '0',
     '0',

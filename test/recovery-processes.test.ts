@@ -1,6 +1,7 @@
 import { RoleProcess } from '@bestboard/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { during, metricOf, postgresOf } from './support/faults.ts';
+import { during, postgresOf } from './support/faults.ts';
+import { metricOf } from './support/metric.ts';
 import { apiAt, BIN, runCli, shopEnvironment, views } from './support/shop.ts';
 
 function startRole(role, environment) {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { differencesIn, during, keysOf, metricOf, redisAt } from './support/faults.ts';
+import { differencesIn, during, keysOf, redisAt } from './support/faults.ts';
+import { metricOf } from './support/metric.ts';
 import { runCli, startShop, views } from './support/shop.ts';
 
 const LANE = '{POPULARITY:ALL:ALL}:';

@@ -1,7 +1,8 @@
 import { rangeEnd } from '@bestboard/ledger';
 import { controlPostgres, controlRedis, Dice, startLossyProxy } from '@bestboard/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { differencesIn, during, keysOf, metricOf, postgresOf, redisAt } from './support/faults.ts';
+import { differencesIn, during, keysOf, postgresOf, redisAt } from './support/faults.ts';
+import { metricOf } from './support/metric.ts';
 import { startModelRun } from './support/model-run.ts';
 import { event, INGEST_KEY, startShop, views } from './support/shop.ts';
 

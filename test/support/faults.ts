@@ -3,7 +3,6 @@ import { testServers } from '@bestboard/testkit';
 import { Redis } from 'ioredis';
 import pg from 'pg';
 import { expect, onTestFinished } from 'vitest';
-import { ADMIN_KEY } from './shop.ts';
 
 /** A plain client, for looking at Redis and damaging it. */
 export function redisAt(url = testServers().redisUrl) {
@@ -32,12 +31,6 @@ export async function differencesIn({ shop, ledger }) {
   const { differences, checked } = await verify({ ledger, catalogue: await shop.catalogue(), redis });
   expect(checked).toBeGreaterThan(0);
   return differences;
-}
-
-export async function metricOf({ url }, name) {
-  const reply = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_KEY}` } });
-  const line = (await reply.text()).split('\n').find((each) => each.startsWith(`${name} `));
-  return Number(line?.slice(name.length));
 }
 
 /** Repeats `step` for as long as `work` takes. */

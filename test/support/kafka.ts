@@ -1,23 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import { expect, onTestFinished } from 'vitest';
-import { ADMIN_KEY } from './shop.ts';
 
 export const eventually = (read) => expect.poll(read, { timeout: 45_000, interval: 100 });
 
 export const asMessages = (events, fields = {}) =>
   events.map((event) => ({ value: JSON.stringify(event), ...fields }));
-
-/** A metric's value at the server, summed over the series whose labels hold `labels`. Undefined if there is none. */
-export async function metric({ url }, name, labels = '') {
-  const reply = await fetch(`${url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_KEY}` } });
-  const lines = (await reply.text())
-    .split('\n')
-    .filter((line) => line.split(/[{ ]/)[0] === name && line.includes(labels));
-  return lines.length === 0
-    ? undefined
-    : lines.reduce((sum, line) => sum + Number(line.split(' ').at(-1)), 0);
-}
 
 export const kafkaState = async (shop) =>
   (await shop.admin('GET', '/status')).dependencies.find(({ name }) => name === 'Kafka');
