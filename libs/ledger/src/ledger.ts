@@ -32,7 +32,7 @@ export interface LedgerOptions {
 /** The database holds no shop yet, and none can be made without a time zone. */
 export class NoShopError extends InputError {}
 
-async function openShop(
+async function findOrCreateShop(
   db: Db,
   timeZone: string | undefined,
 ): Promise<{ shopId: string; calendar: Calendar }> {
@@ -70,7 +70,7 @@ export async function openLedger({
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool, cursor: Cursor }) });
   try {
     await migrate(db, schema);
-    return { db, pool, config, clock, close: () => db.destroy(), ...(await openShop(db, timeZone)) };
+    return { db, pool, config, clock, close: () => db.destroy(), ...(await findOrCreateShop(db, timeZone)) };
   } catch (error) {
     await db.destroy();
     throw error;
