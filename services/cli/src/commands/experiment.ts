@@ -27,10 +27,10 @@ export const experimentCommand = new Command('experiment')
       const print = (data: unknown, text: string) =>
         console.log(options.json ? successJson(JSON.stringify(data)) : text);
       const list = (await listExperiments(ledger)).filter(({ ranking }) => ranking === (named ?? ranking));
-      if (options.list) return print({ list }, formatExperiments(list));
+      if (options.list) return print({ list }, formatExperiments(list, ledger.calendar));
       const latest = list.find((experiment) => experiment.id === (id ?? experiment.id));
       const ranking = named ?? latest?.ranking ?? Object.keys(ledger.config.rankings)[0] ?? '';
       const report = await createExperimentReports(ledger)(ranking, id);
-      print(report, formatReport(report));
+      print(report, formatReport(report, ledger.calendar));
     });
   });

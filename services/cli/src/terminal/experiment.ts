@@ -1,6 +1,7 @@
 import type { ExperimentMetric, ExperimentReport, ExperimentSummary } from '@bestboard/api';
+import type { Calendar } from '@bestboard/ranking';
 import { formatShare } from './flags.ts';
-import { formatCount } from './format.ts';
+import { formatCount, formatShopTime } from './format.ts';
 import { formatTable, printable } from './table.ts';
 
 const signed = (share: number) =>
@@ -13,14 +14,18 @@ function cellsOf({ value, lift }: ExperimentMetric, style: 'percent' | 'decimal'
   ];
 }
 
-function periodOf({ startedAt, endedAt }: Pick<ExperimentReport, 'startedAt' | 'endedAt'>): string {
-  const minute = (time: string | null) => time?.slice(0, 16).replace('T', ' ');
-  return endedAt
-    ? `${minute(startedAt)} to ${minute(endedAt)} UTC`
-    : `running since ${minute(startedAt)} UTC`;
+function periodOf(
+  { startedAt, endedAt }: Pick<ExperimentReport, 'startedAt' | 'endedAt'>,
+  calendar: Calendar,
+): string {
+  const minute = (time: string | null) => time && formatShopTime(Date.parse(time), calendar);
+  const period = endedAt
+    ? `${minute(startedAt)} to ${minute(endedAt)}`
+    : `running since ${minute(startedAt)}`;
+  return `${period} (${calendar.timeZone})`;
 }
 
-export function formatReport(report: ExperimentReport): string {
+export function formatReport(report: ExperimentReport, calendar: Calendar): string {
   if (report.status === 'none') return report.explanation;
   const { variants, mixedShoppers } = report;
   const head = ['', ...variants.map(({ name }) => (name === report.control ? `${name} (control)` : name))];
@@ -43,19 +48,19 @@ export function formatReport(report: ExperimentReport): string {
     ...metricRows('views per shopper', 'viewsPerShopper'),
   ];
   return [
-    `${report.ranking} experiment ${report.id}, ${periodOf(report)}`,
+    `${report.ranking} experiment ${report.id}, ${periodOf(report, calendar)}`,
     formatTable(head, rows, head.slice(1)),
     ...(mixedShoppers > 0 ? [`Counted apart, as they saw two variants: ${formatCount(mixedShoppers)}`] : []),
     printable(`${report.verdict}: ${report.explanation}`),
   ].join('\n\n');
 }
 
-export function formatExperiments(list: ExperimentSummary[]): string {
+export function formatExperiments(list: ExperimentSummary[], calendar: Calendar): string {
   if (list.length === 0) return 'There has been no experiment yet.';
   const rows = list.map((each) => [
     String(each.id),
     each.ranking,
-    periodOf(each),
+    periodOf(each, calendar),
     each.variants.map(({ name, share }) => `${name} ${formatShare(share)}`).join(', '),
   ]);
   return formatTable(['id', 'ranking', 'when', 'variants'], rows, ['id']);
