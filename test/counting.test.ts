@@ -176,3 +176,21 @@ test('a view counts again in the next clock hour, also when that hour starts hal
   const visits = times.map((occurredAt) => event('view', 'a', { userId: 'u', occurredAt }));
   expect(await shop.send(visits)).toMatchObject({ accepted: 2 });
 });
+
+test('a full request of cancels with no order is matched, on one product or in one order', async () => {
+  const shop = await startShop();
+  const many = (make) => Array.from({ length: 10_000 }, (_, index) => make(index));
+  const second = (index) => ({ occurredAt: Date.parse('2026-04-10T10:00+09:00') + index * 1000 });
+  await shop.send(many((index) => order(undefined, 'a', 1, index + 1, second(index))));
+  // In pairs, so that each second one reaches back past its own time. Only the two oldest lines stay.
+  const cancels = many((index) => event('cancel', 'a', second(index | 1))).slice(2);
+  expect((await shop.send(cancels)).accepted).toBe(9998);
+
+  const items = many((index) => ({ productId: `p${index}`, quantity: 1, unitPrice: 1 }));
+  await shop.send(event('order', undefined, { userId: 'u', items }));
+  await shop.send(event('cancel', undefined, { userId: 'u', items: items.slice(1) }));
+  expect(await shop.scores({ ranking: 'SALES' })).toEqual([
+    ['a', 3],
+    ['p0', 1],
+  ]);
+});

@@ -15,8 +15,12 @@ import {
 interface Order {
   lines: StoredLine[];
   cancels: StoredCancel[];
+  /** Its lines' `quantityLeft` is up to date. */
   settled: boolean;
 }
+
+const newestFirst = (a: StoredLine, b: StoredLine) =>
+  b.occurredAtMs - a.occurredAtMs || compareIds(b.orderId, a.orderId) || compareIds(a.sku, b.sku);
 
 /** Some orders, whole, with their cancels. A change is: `load`, `retract`, edit, `save`. */
 export class OrderBook {
@@ -24,6 +28,7 @@ export class OrderBook {
   readonly #orders = new Map<string, Order>();
   readonly #linesByOrderAndProduct = new Map<string, StoredLine[]>();
   readonly #linesByShopperAndProduct = new Map<string, StoredLine[]>();
+  readonly #unsorted = new Set<StoredLine[]>();
   readonly #storedQuantityLeft = new Map<StoredLine, number>();
   readonly #newLines: NewLine[] = [];
   readonly #newCancels: StoredCancel[] = [];
@@ -57,14 +62,15 @@ export class OrderBook {
     if (line.sku !== line.productId) {
       getOrAdd(this.#linesByOrderAndProduct, `${line.orderId}\n${line.sku}`, () => []).push(line);
     }
-    getOrAdd(this.#linesByShopperAndProduct, `${line.shopper}\n${line.productId}`, () => []).push(line);
+    const rivals = getOrAdd(this.#linesByShopperAndProduct, `${line.shopper}\n${line.productId}`, () => []);
+    if (rivals.push(line) > 1) this.#unsorted.add(rivals);
   }
 
-  #settle(orderId: string): void {
-    const order = this.#orders.get(orderId);
-    if (!order || order.settled) return;
-    settleOrder(order.lines, order.cancels);
+  #settle(orderId: string): Order {
+    const order = this.#orders.get(orderId) as Order;
+    if (!order.settled) settleOrder(order.lines, order.cancels);
     order.settled = true;
+    return order;
   }
 
   /** Takes back what the loaded orders count for. `save` counts whatever then stands. */
@@ -94,22 +100,21 @@ export class OrderBook {
 
   /** Takes from the shopper's lines, newest first. Tells whether there was anything to take. */
   cancelLoosely(cancel: LooseCancel): boolean {
-    const newestFirst = (this.#linesByShopperAndProduct.get(`${cancel.shopper}\n${cancel.productId}`) ?? [])
-      .filter(
-        (line) =>
-          line.occurredAtMs <= cancel.occurredAtMs && line.quantityLeft > 0 && namesLine(cancel, line),
-      )
-      .sort(
-        (a, b) =>
-          b.occurredAtMs - a.occurredAtMs || compareIds(b.orderId, a.orderId) || compareIds(a.sku, b.sku),
-      );
+    const lines = this.#linesByShopperAndProduct.get(`${cancel.shopper}\n${cancel.productId}`) ?? [];
+    if (this.#unsorted.delete(lines)) lines.sort(newestFirst);
     let wanted = cancel.quantity;
-    for (const line of newestFirst) {
+    for (const line of lines) {
       if (wanted === 0) break;
-      this.#settle(line.orderId);
+      if (line.quantityLeft === 0 || line.occurredAtMs > cancel.occurredAtMs || !namesLine(cancel, line))
+        continue;
+      const { orderId, sku, productId } = line;
+      const order = this.#settle(orderId);
       const quantity = Math.min(wanted, line.quantityLeft);
-      if (quantity > 0)
-        this.cancel({ orderId: line.orderId, sku: line.sku, productId: line.productId, quantity });
+      if (quantity === 0) continue;
+      this.cancel({ orderId, sku, productId, quantity });
+      // It takes only what is left of this very line, so the order's other lines need no settling again.
+      line.quantityLeft -= quantity;
+      order.settled = true;
       wanted -= quantity;
     }
     return wanted < cancel.quantity;
@@ -117,8 +122,8 @@ export class OrderBook {
 
   async save(importId: number | null = null): Promise<void> {
     const { trx, changes } = this.#write;
-    for (const [orderId, { lines }] of this.#orders) {
-      this.#settle(orderId);
+    for (const { lines, cancels } of this.#orders.values()) {
+      settleOrder(lines, cancels);
       countOrder(lines, 1, changes);
     }
     const changed = [...this.#storedQuantityLeft].filter(([line, stored]) => line.quantityLeft !== stored);

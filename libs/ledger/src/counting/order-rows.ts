@@ -42,10 +42,10 @@ export async function selectCancels(trx: Db, orderIds: Iterable<string>): Promis
   return rows;
 }
 
-/** The orders that these cancels may take from: for each, its `maxLines` newest lines with something left. */
+/** The orders that these cancels may take from: for each, its `maxLines` newest standing lines after `afterMs`. */
 export async function selectOrdersToMatch(
   trx: Db,
-  cancels: readonly (LooseCancel & { maxLines: number })[],
+  cancels: readonly (LooseCancel & { maxLines: number; afterMs: number })[],
 ): Promise<string[]> {
   if (cancels.length === 0) return [];
   const { rows } = await sql<{ order_id: string }>`
@@ -55,12 +55,14 @@ export async function selectOrdersToMatch(
       product_id: ['text', (cancel) => cancel.productId],
       sku: ['text', (cancel) => cancel.sku],
       occurred_at_ms: ['bigint', (cancel) => cancel.occurredAtMs],
+      after_ms: ['bigint', (cancel) => cancel.afterMs],
       max_lines: ['bigint', (cancel) => cancel.maxLines],
     })},
     lateral (
       select order_id from order_lines as line
       where line.product_id = given.product_id and line.shopper = given.shopper
-        and line.occurred_at_ms <= given.occurred_at_ms and line.quantity_left > 0
+        and line.occurred_at_ms > given.after_ms and line.occurred_at_ms <= given.occurred_at_ms
+        and line.quantity_left > 0
         and (given.sku in (line.sku, line.product_id) or line.sku = line.product_id)
       order by line.occurred_at_ms desc, line.order_id desc limit given.max_lines
     ) as newest

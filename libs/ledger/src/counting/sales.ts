@@ -4,6 +4,7 @@ import {
   InputError,
   MAX_AMOUNT,
   type Named,
+  OPEN_END_MS,
   type OrderEvent,
   quote,
   type ShopEvent,
@@ -46,7 +47,16 @@ export async function loadOrdersFor(
   const bounded = [...groupBy(loose, (cancel) => `${cancel.shopper}\n${cancel.productId}`).values()].flatMap(
     (rivals) => {
       const maxLines = rivals.reduce((sum, cancel) => sum + cancel.quantity, emptiable);
-      return rivals.map((cancel) => ({ ...cancel, maxLines }));
+      // Each looks back only as far as the one before it, which covers the rest: no line is read twice.
+      return [...groupBy(rivals, (cancel) => cancel.sku).values()].flatMap((alike) =>
+        alike
+          .sort((a, b) => a.occurredAtMs - b.occurredAtMs)
+          .map((cancel, at) => ({
+            ...cancel,
+            maxLines,
+            afterMs: alike[at - 1]?.occurredAtMs ?? -OPEN_END_MS,
+          })),
+      );
     },
   );
   return OrderBook.load(
