@@ -14,8 +14,11 @@ export async function startSplitShop(settings = {}) {
   const flags = await shop.shop.flags();
   const options = { rankings: shop.ledger.config.rankings, flagsFile: join(shop.shop.folder, 'flags.json') };
   const facets = { period: 'DAILY', gender: 'ALL', age: 'ALL', category: 'ALL' };
-  const served = () =>
-    flags.describe('POPULARITY').rules[0].variants.map(({ name, share }) => [name, share * 100]);
+  const served = () => {
+    // A split's variants are written a moment before its flag is switched on.
+    const { state, rules } = flags.describe('POPULARITY');
+    return state === 'on' ? rules[0].variants.map(({ name, share }) => [name, share * 100]) : [];
+  };
   const report = (id = '') => shop.admin('GET', `/experiments/POPULARITY?id=${id}`);
   let idCount = 0;
 
