@@ -4,6 +4,7 @@ import { InputError, type ShopEvent } from '@bestboard/ranking';
 
 interface Waiting {
   events: readonly ShopEvent[];
+  weight: number;
   resolve(outcomes: Outcome[]): void;
   reject(error: unknown): void;
 }
@@ -11,6 +12,10 @@ interface Waiting {
 const MAX_EVENTS_PER_COMMIT = 20_000;
 /** The ledger takes one writer at a time. A second is made ready while the first holds the lock. */
 const COMMITS_AT_ONCE = 2;
+
+/** An order or cancel counts once per item, since each takes as much memory as an event. */
+const weightOf = (events: readonly ShopEvent[]) =>
+  events.reduce((sum, event) => sum + (('items' in event && event.items.length) || 1), 0);
 
 /** If PostgreSQL refuses a value, halves the batch until the event at fault stands alone, and rejects that. */
 async function recordAroundRefusals(ledger: Ledger, events: readonly ShopEvent[]): Promise<Outcome[]> {
@@ -55,9 +60,10 @@ export class EventQueue {
   async submit(events: readonly ShopEvent[]): Promise<Outcome[]> {
     if (events.length === 0) return [];
     this.refuseIfFull();
-    this.#eventCount += events.length;
+    const weight = weightOf(events);
+    this.#eventCount += weight;
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ events, resolve, reject });
+      this.#waiting.push({ events, weight, resolve, reject });
       if (this.#commitCount < COMMITS_AT_ONCE) void this.#commitWaiting();
     });
   }
@@ -66,8 +72,8 @@ export class EventQueue {
     this.#commitCount++;
     while (this.#waiting.length > 0) {
       let eventCount = 0;
-      const firstLeftOut = this.#waiting.findIndex(({ events }, index) => {
-        eventCount += events.length;
+      const firstLeftOut = this.#waiting.findIndex(({ weight }, index) => {
+        eventCount += weight;
         return index > 0 && eventCount > MAX_EVENTS_PER_COMMIT;
       });
       const batch = this.#waiting.splice(0, firstLeftOut < 0 ? this.#waiting.length : firstLeftOut);
@@ -82,7 +88,7 @@ export class EventQueue {
       } catch (error) {
         for (const waiting of batch) waiting.reject(error);
       }
-      this.#eventCount -= events.length;
+      for (const { weight } of batch) this.#eventCount -= weight;
     }
     this.#commitCount--;
   }

@@ -5,6 +5,13 @@ import { ApiError } from './envelope.ts';
 
 export const MAX_QUERY_BYTES = 64 * 1024;
 
+const growthListeners = new WeakMap<HonoRequest, (byteCount: number) => void>();
+
+/** Tells `listener` the size so far while a body of unknown length is read. It may throw to refuse the body. */
+export function onBodyGrowth(request: HonoRequest, listener: (byteCount: number) => void): void {
+  growthListeners.set(request, listener);
+}
+
 /** The whole body, refused as soon as it is known to be too large. */
 export async function readBytes(request: HonoRequest, maxBytes: number): Promise<Buffer> {
   const tooLarge = () => new ApiError('TOO_LARGE', `the body is larger than the limit of ${maxBytes} bytes`);
@@ -24,6 +31,7 @@ export async function readBytes(request: HonoRequest, maxBytes: number): Promise
   for await (const chunk of (request.raw.body ?? []) as AsyncIterable<Uint8Array>) {
     byteCount += chunk.length;
     if (byteCount > maxBytes) throw tooLarge();
+    growthListeners.get(request)?.(byteCount);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

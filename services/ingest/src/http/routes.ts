@@ -1,17 +1,16 @@
-import { ApiError, readBytes, readJson, requireKey } from '@bestboard/api';
+import { readBytes, readJson, requireKey } from '@bestboard/api';
 import { type Ledger, putProducts, putShoppers, recordRejects } from '@bestboard/ledger';
 import { InputError, orInputError, readProduct, readShopper } from '@bestboard/ranking';
 import { type Context, describeError } from '@bestboard/runtime';
-import { Hono, type HonoRequest, type MiddlewareHandler } from 'hono';
+import { Hono, type HonoRequest } from 'hono';
 import { type WebhookSecrets, webhookRoutes } from '../adapters/routes.ts';
 import type { Intake } from '../intake.ts';
 import { MAX_BODY_BYTES, parseEventBody, withinEntryLimit } from './event-body.ts';
+import { limitWorkInProgress } from './limit-work.ts';
 import { replyWith } from './reply.ts';
 
 /** The sender gets every reason in the reply, so the operator's list needs only a sample. */
 const REJECTS_LISTED_PER_REQUEST = 20;
-const MAX_BYTES_IN_PROGRESS = 20 * MAX_BODY_BYTES;
-const BYTES_PER_REQUEST = 20_000;
 
 async function applyUpdates<Update>(
   request: HonoRequest,
@@ -29,27 +28,6 @@ async function applyUpdates<Update>(
     return error ? [{ index, reason: error.message }] : [];
   });
   return replyWith({ accepted: entries.length - rejected.length, rejected }, entries.length);
-}
-
-/** Pushes back before a body is read, so that memory stays bounded however many clients send at once. */
-function limitWorkInProgress(intake: Intake): MiddlewareHandler {
-  let bytesInProgress = 0;
-  return async (c, next) => {
-    const bytes =
-      Math.min(Number(c.req.header('content-length') ?? MAX_BODY_BYTES / 10), MAX_BODY_BYTES) +
-      BYTES_PER_REQUEST;
-    intake.refuseIfFull();
-    if (bytesInProgress + bytes > MAX_BYTES_IN_PROGRESS) {
-      throw new ApiError(
-        'UNAVAILABLE',
-        'too many requests are in progress; none of this one was taken, so send it again',
-      );
-    }
-    bytesInProgress += bytes;
-    await next().finally(() => {
-      bytesInProgress -= bytes;
-    });
-  };
 }
 
 export function ingestRoutes(
