@@ -131,7 +131,13 @@ services:
       postgres: { condition: service_healthy }
     healthcheck:
       <<: *health
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:4242/health').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+      test:
+        [
+          CMD,
+          node,
+          -e,
+          "fetch('http://127.0.0.1:4242/health').then((reply) => process.exit(reply.ok ? 0 : 1))",
+        ]
 
 configs:
   unleash-database:
