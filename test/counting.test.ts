@@ -194,3 +194,14 @@ test('a full request of cancels with no order is matched, on one product or in o
     ['p0', 1],
   ]);
 });
+
+test("a late variant's unlike and cancel reach what was counted under the product's own id", async () => {
+  const shop = await startShop();
+  await shop.send(event('like', 'coat', { userId: 'u', ...at('10:00') }), order('o1', 'coat', 3, 1));
+  await shop.send(
+    event('unlike', 's', { userId: 'u' }),
+    event('cancel', 's', { orderId: 'o1', quantity: 1 }),
+  );
+  await shop.putProducts({ productId: 'coat', variantIds: ['s'] });
+  expect((await shop.scored()).list).toMatchObject([{ signals: { likes: 0, units: 2 } }]);
+});

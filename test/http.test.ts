@@ -189,3 +189,12 @@ test('a URL that is not percent-encoded is told so, and oversized headers are a 
   expect(JSON.parse(body).meta.message).toContain('percent-encoded');
   expect((await fetch(shop.url, { headers: { cookie: 'x'.repeat(33 * 1024) } })).status).toBe(431);
 });
+
+test('a catalogue with too many categories is refused whole', async () => {
+  const products = Array.from({ length: 1001 }, (_, product) => ({
+    productId: `many-${product}`,
+    categories: Array.from({ length: 100 }, (_, category) => `${product}-${category}`),
+  }));
+  await expect(shop.putProducts(products)).rejects.toThrow('up to 100000 categories');
+  expect(await shop.get('/products/many-0')).toMatchObject({ product: null });
+});

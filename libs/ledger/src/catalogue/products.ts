@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type InputError, type ProductUpdate, withAncestors } from '@bestboard/ranking';
+import { InputError, type ProductUpdate, withAncestors } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Tables } from '../database/tables.ts';
@@ -37,6 +37,31 @@ function updatedRow(row: ProductRow, update: ProductUpdate): ProductRow {
   };
 }
 
+/** Servers hold every category in memory, and the facet list sends them all. */
+const MAX_CATEGORIES = 100_000;
+
+async function storeCategories({ trx, seq }: Write, categories: Set<string>): Promise<void> {
+  const refuseIfTooMany = (count: number) => {
+    if (count > MAX_CATEGORIES) {
+      throw new InputError(
+        `a shop may have up to ${MAX_CATEGORIES} categories, ancestors included; none of these products was taken`,
+      );
+    }
+  };
+  refuseIfTooMany(categories.size);
+  const paths = withAncestors([...categories]);
+  const added =
+    await sql`insert into categories select unnest(${paths}::text[]), ${seq}::bigint on conflict do nothing`.execute(
+      trx,
+    );
+  if (!added.numAffectedRows) return;
+  const { count } = await trx
+    .selectFrom('categories')
+    .select((row) => row.fn.countAll<number>().as('count'))
+    .executeTakeFirstOrThrow();
+  refuseIfTooMany(count);
+}
+
 async function storeRows(current: Write, rows: ProductRow[]): Promise<void> {
   if (rows.length === 0) return;
   const { trx, seq } = current;
@@ -49,10 +74,7 @@ async function storeRows(current: Write, rows: ProductRow[]): Promise<void> {
       (excluded.name, excluded.brand, excluded.price, excluded.image_url, excluded.url, excluded.categories,
         excluded.sold_out, excluded.hidden, excluded.removed, excluded.seq)
   `.execute(trx);
-  const paths = withAncestors([...new Set(rows.flatMap((row) => row.categories))]);
-  await sql`insert into categories select unnest(${paths}::text[]), ${seq}::bigint on conflict do nothing`.execute(
-    trx,
-  );
+  await storeCategories(current, new Set(rows.flatMap((row) => row.categories)));
 }
 
 /** Applies the updates in order. Gives, at an update's index, the reason if it was refused. */

@@ -31,6 +31,8 @@ async function moveOrders(write: Write, owners: Owners): Promise<void> {
     .selectFrom('order_lines')
     .select('order_id')
     .where('product_id', '=', anyOf(owners.keys()))
+    // A cancel that named the variant may now reach a line under the product's own id.
+    .union(write.trx.selectFrom('cancels').select('order_id').where('sku', '=', anyOf(owners.keys())))
     .execute();
   if (lines.length === 0) return;
   await recountOrders(write, new Set(lines.map((line) => line.order_id)), () =>
@@ -40,8 +42,8 @@ async function moveOrders(write: Write, owners: Owners): Promise<void> {
   );
 }
 
-/** Moves views, carts and likes slice by slice. Returns the variants that had likes. */
-async function moveEngagement({ trx, changes }: Write, owners: Owners): Promise<Set<string>> {
+/** Moves views, carts and likes slice by slice.  */
+async function moveEngagement({ trx, changes }: Write, owners: Owners): Promise<void> {
   await sql`select from totals_head for share`.execute(trx);
   const counted = await trx
     .selectFrom('counted_products')
@@ -60,22 +62,19 @@ async function moveEngagement({ trx, changes }: Write, owners: Owners): Promise<
     cells: cellsOf(EVERYONE),
     productIds: new Set(owners.keys()),
   };
-  const liked = new Set<string>();
+
   await visitRowsAndLog(trx, ranges, query, ({ signal, startMs: occurredAtMs, cell, amounts }) =>
     forEachAmount(amounts, (variantId, amount) => {
       changes.add(signal, { productId: variantId, occurredAtMs, cell }, -amount);
       changes.add(signal, { productId: owners.get(variantId) ?? variantId, occurredAtMs, cell }, amount);
-      if (signal === 'likes') liked.add(variantId);
     }),
   );
-  return liked;
 }
 
 /** A shopper who liked two sizes likes the product once. The likes themselves have moved already. */
-async function mergeVotes(write: Write, owners: Owners, variantIds: Set<string>): Promise<void> {
-  if (variantIds.size === 0) return;
+async function mergeVotes(write: Write, owners: Owners): Promise<void> {
   const { rows } = await sql<StoredVote>`
-    delete from votes where product_id in (select unnest(${[...variantIds]}::text[]))
+    delete from votes where product_id = ${anyOf(owners.keys())}
     returning shopper, product_id as "productId", import_id as "importId", occurred_at_ms as "occurredAtMs", cell, liked
   `.execute(write.trx);
   const onOwner = (vote: StoredVote) => ({
@@ -155,5 +154,6 @@ export async function writeVariants(write: Write, variantIdsByProduct: Map<strin
     on conflict (variant_id) do update set product_id = excluded.product_id
   `.execute(trx);
   await moveOrders(write, changed);
-  await mergeVotes(write, changed, await moveEngagement(write, changed));
+  await moveEngagement(write, changed);
+  await mergeVotes(write, changed);
 }

@@ -54,6 +54,7 @@ create table votes (
   liked boolean not null,
   primary key (shopper, product_id, import_id)
 );
+create index on votes (product_id);
 create index on votes (import_id) where import_id <> 0;
 
 create table order_lines (
@@ -80,6 +81,7 @@ create index on order_lines (import_id) where import_id is not null;
 -- Kept apart from the lines, since a cancel may arrive before its order.
 create table cancels (order_id text collate "C" not null, sku text collate "C", quantity bigint, import_id integer);
 create index on cancels (order_id);
+create index on cancels (sku);
 create index on cancels (import_id) where import_id is not null;
 
 -- An import's views, carts and likes by no shopper, which leave no row of their own to undo.
