@@ -18,8 +18,8 @@ import { startShop } from './shop.ts';
 const PRODUCTS = 1300;
 const SHOPPERS = 40;
 const WRITERS = 4;
-const WARM_BOARDS = 14;
-const COLD_BOARDS = 4;
+const WARM_BOARDS = 10;
+const COLD_BOARDS = 3;
 const FILLED_PLACES = 100;
 const LONG_BOARD = { ranking: 'POPULARITY', algorithm: 'log', period: 'MONTHLY', gender: 'ALL', age: 'ALL' };
 

@@ -20,6 +20,7 @@ export const SHAPES: Record<Period, { unit: Unit; count: number; bucketHours: nu
 /** Finds windows with no date arithmetic: it reads the shop's clock at every slot and groups equal readings. */
 export class WallClock {
   readonly #names = new Map<number, Names>();
+  readonly #runs = new Map<string, number[]>();
 
   constructor(readonly zone: string) {}
 
@@ -54,7 +55,10 @@ export class WallClock {
   /** The unbroken run of slots that share this slot's name. */
   #runOf(slot: number, unit: Unit | Period): number[] {
     const name = this.namesOf(slot)[unit];
-    const run = [];
+    const known = this.#runs.get(`${unit} ${name}`);
+    if (known) return known;
+    const run: number[] = [];
+    this.#runs.set(`${unit} ${name}`, run);
     let first = slot;
     while (this.namesOf(first - 1)[unit] === name) first--;
     for (let each = first; this.namesOf(each)[unit] === name; each++) run.push(each);
