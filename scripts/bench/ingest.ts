@@ -7,7 +7,7 @@ import type { BenchShop } from './bench-shop.ts';
 import { checkBoards, POINTS_PER_SCORE } from './plain-sum.ts';
 import type { Plan } from './plan.ts';
 
-export const TIMED_EVENTS = 500_000;
+export const TIMED_EVENTS = 1_500_000;
 const HISTORY_BATCH = 10_000;
 
 /** The events of the minute before `nowMs`. */

@@ -45,8 +45,8 @@ export function benchCommand(name: string, description: string, parts: string[])
     .description(description)
     .addOption(new Option('--only <parts...>', 'run only these').choices(parts).default(parts, 'all'))
     .option('--scale <share>', 'a share of the full size, to try things out', readScale, 1)
-    .addOption(numberOption('--batch <events>', 'events per request', 1000, 10_000))
-    .addOption(numberOption('--connections <count>', 'ingest requests in flight', 8, 100))
+    .addOption(numberOption('--batch <events>', 'events per request', 10_000, 10_000))
+    .addOption(numberOption('--connections <count>', 'ingest requests in flight', 4, 100))
     .option(
       '--node-flag <flag>',
       "for bestboard's server, as in --node-flag=--cpu-prof; repeatable",

@@ -1,6 +1,7 @@
 import type { BoardPage, EventReceipt, RankingList, Status, UpdateReceipt } from '@bestboard/api';
 import { inChunks } from '@bestboard/ranking';
 import { describeError } from '@bestboard/runtime';
+import { request } from 'undici';
 import { until } from './timing.ts';
 import { pagePath } from './workload.ts';
 
@@ -22,13 +23,17 @@ export class ShopApi {
     this.keys = keys;
   }
 
-  async call<Data>(path: string, request: RequestInit = {}): Promise<Data> {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(this.url + path, { ...request, signal }).catch((error) => {
-      throw new Error(`${this.url} does not answer: ${describeError(error.cause ?? error)}`);
+  /** Not by `fetch`, which takes several times the CPU from the server that is being measured. */
+  async call<Data>(path: string, options: Parameters<typeof request>[1] = {}): Promise<Data> {
+    const { statusCode, body } = await request(this.url + path, {
+      ...options,
+      headersTimeout: TIMEOUT_MS,
+    }).catch((error) => {
+      throw new Error(`${this.url} does not answer: ${describeError(error)}`);
     });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${path.split('?')[0]} gave ${response.status}: ${text.slice(0, 300)}`);
+    const text = await body.text();
+    if (statusCode !== 200)
+      throw new Error(`${path.split('?')[0]} gave ${statusCode}: ${text.slice(0, 300)}`);
     return JSON.parse(text).data;
   }
 
@@ -36,7 +41,7 @@ export class ShopApi {
     return this.call(`/api/v1${path}`, {
       method,
       headers: { authorization: `Bearer ${this.keys[key]}` },
-      body: Buffer.isBuffer(body) ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
+      body: Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
   }
 

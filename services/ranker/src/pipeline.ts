@@ -13,7 +13,7 @@ import { LRUCache } from 'lru-cache';
 import { alwaysWarmBoards } from './always-warm.ts';
 import { Assembly } from './lane/assembly.ts';
 import { evict } from './lane/evict.ts';
-import { allFinished, followLog, retireLane } from './lane/follow-log.ts';
+import { allFinished, followLog, giveWayToFlood, retireLane } from './lane/follow-log.ts';
 import { type Lane, LaneClosedError, type LaneTools } from './lane/lane.ts';
 import { openLane } from './lane/open-lane.ts';
 import type { RankerMetrics } from './metrics.ts';
@@ -55,6 +55,7 @@ export class PipelineRunner {
   readonly #warned = new LRUCache<string, true>({ max: 100, ttl: WARN_AGAIN_AFTER_MS });
   #head: Head | undefined;
   #idleStepAtMs = 0;
+  #stopping = false;
 
   constructor(pipeline: Pipeline, parts: RankerParts, metrics: RankerMetrics) {
     const { ledger, catalogue, context } = parts;
@@ -125,8 +126,15 @@ export class PipelineRunner {
     const idleStepIsDue = performance.now() >= this.#idleStepAtMs;
     if (idleStepIsDue) this.#idleStepAtMs = performance.now() + IDLE_STEP_EVERY_MS;
     const lanes = this.#openLanes().filter((lane) => idleStepIsDue || lane.seq !== head.seq);
+    const startedMs = performance.now();
     try {
       await followLog(ledger, this.#pipeline, lanes, head);
+      await giveWayToFlood(
+        ledger,
+        head,
+        performance.now() - startedMs,
+        () => lanes.some((lane) => lane.closed) || this.#stopping,
+      );
     } finally {
       if (lanes.some((lane) => lane.closed)) this.#loops.tend.wake();
     }
@@ -179,6 +187,7 @@ export class PipelineRunner {
   }
 
   async stop(): Promise<void> {
+    this.#stopping = true;
     await Promise.all(Object.values(this.#loops).map((loop) => loop.stop()));
     for (const lane of this.#openLanes()) lane.close();
     await this.#assembly.drain();

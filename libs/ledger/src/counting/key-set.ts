@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { MINUTE_MS, SLOT_MS } from '@bestboard/ranking';
+import { MINUTE_MS } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
@@ -8,20 +8,18 @@ const digest = (text: string, hexDigits: number) => hash('sha256', text).slice(0
 
 export const eventKey = (identity: string) => digest(identity, 32);
 
-export const MARK_HOUR_DIGITS = 6;
-export const markShopperPart = (shopper: string) => digest(shopper, 14);
+const SHOPPER_BYTES = 7;
+const shopperPart = (shopper: string) => digest(shopper, 2 * SHOPPER_BYTES);
 
-/**
- * A view mark's key is the hour, then the shopper, then the product. Hour first keeps today's marks on
- * a few hot index pages however many are stored; shopper next lets erasure find a shopper's marks.
- */
-export function markKey(hourStartMs: number, shopperPart: string, productPart: string): string {
-  // Counted in slots: where clocks change by half an hour, two hours start less than an hour apart.
-  const hour = Math.floor(hourStartMs / SLOT_MS) & 0xffffff;
-  return hour.toString(16).padStart(MARK_HOUR_DIGITS, '0') + shopperPart + productPart;
+/** Marks that a shopper has seen something. The key starts with the shopper, so that erasure can find it. */
+export function markKey(shopper: string, seen: string): string {
+  return shopperPart(shopper) + digest(seen, 32 - 2 * SHOPPER_BYTES);
 }
 
-export const markProductPart = (type: string, productId: string) => digest(`${type}\n${productId}`, 12);
+export function isMarkOf(shoppers: readonly string[]) {
+  const parts = shoppers.map((shopper) => `\\x${shopperPart(shopper)}`);
+  return sql`substring(uuid_send(key) for ${sql.lit(SHOPPER_BYTES)}) = any(${parts}::bytea[])`;
+}
 
 const UUID_TYPE_OID = '00000b86';
 const UUID_LENGTH = '00000010';

@@ -2,7 +2,6 @@ import {
   Changes,
   eventIdentity,
   forEachAmount,
-  getOrAdd,
   type ProductEvent,
   type ShopEvent,
   shopperKey,
@@ -10,8 +9,8 @@ import {
 import { recordActivity } from '../experiments/activity.ts';
 import type { Ledger } from '../ledger.ts';
 import { type Write, write } from '../log/write.ts';
-import { eventKey, KeySet, markKey, markProductPart, markShopperPart } from './key-set.ts';
-import { type Lookups, loadLookups } from './lookups.ts';
+import { eventKey, KeySet, markKey } from './key-set.ts';
+import { loadLookups } from './lookups.ts';
 import { cancelOrder, loadOrdersFor, type Outcome, placeOrder } from './sales.ts';
 import { VoteBook } from './vote-book.ts';
 
@@ -22,21 +21,19 @@ export interface RecordOptions {
 
 const isVote = (event: ShopEvent): event is ProductEvent => event.type === 'like' || event.type === 'unlike';
 
-/** For each view or cart by a known shopper, the key under which it counts once an hour. */
-function markKeys(ledger: Ledger, events: readonly ShopEvent[], lookups: Lookups): (string | undefined)[] {
-  if (ledger.config.events.countRepeatViews) return [];
-  const shopperParts = new Map<string, string>();
-  const productParts = { view: new Map<string, string>(), cart: new Map<string, string>() };
-  return events.map((event) => {
-    const shopper = shopperKey(event);
-    if ((event.type !== 'view' && event.type !== 'cart') || shopper === '') return undefined;
-    const { type, productId, occurredAtMs } = event;
-    return markKey(
-      ledger.calendar.startOf('hour', occurredAtMs),
-      getOrAdd(shopperParts, shopper, () => markShopperPart(shopper)),
-      getOrAdd(productParts[type], productId, () => markProductPart(type, lookups.productOf(productId))),
-    );
-  });
+/** For a view or cart by a known shopper, the key under which it counts once an hour. */
+function markOf(
+  { config, calendar }: Ledger,
+  event: ShopEvent,
+  productOf: (sku: string) => string,
+): string | undefined {
+  if ((event.type !== 'view' && event.type !== 'cart') || config.events.countRepeatViews) return undefined;
+  const shopper = shopperKey(event);
+  if (shopper === '') return undefined;
+  return markKey(
+    shopper,
+    `${event.type}\n${calendar.startOf('hour', event.occurredAtMs)}\n${productOf(event.productId)}`,
+  );
 }
 
 async function keepForUndo({ trx, changes }: Write, importId: number, rowless: Changes): Promise<void> {
@@ -61,15 +58,18 @@ export function recordEvents(
 ): Promise<Outcome[]> {
   const importId = options.importId ?? null;
   const keys = events.map((event) => eventKey(eventIdentity(event)));
+  // Worked out before the lock is taken. Only a variant's mark has to wait for the catalogue.
+  const ownMarks = events.map((event) => markOf(ledger, event, (sku) => sku));
 
   return write(ledger, async (current) => {
     const { trx } = current;
     const lookups = await loadLookups(trx, events, ledger.calendar);
-    // Not awaited at once: PostgreSQL looks the ids up while the marks are worked out here.
-    const loadingSeen = KeySet.load(trx, 'event_ids', keys);
-    await Promise.race([loadingSeen, new Promise(setImmediate)]);
-    const marks = markKeys(ledger, events, lookups);
-    const seen = await loadingSeen;
+    const marks = events.map((event, index) =>
+      'productId' in event && lookups.productOf(event.productId) !== event.productId
+        ? markOf(ledger, event, lookups.productOf)
+        : ownMarks[index],
+    );
+    const seen = await KeySet.load(trx, 'event_ids', keys);
     const marked = await KeySet.load(
       trx,
       'view_marks',

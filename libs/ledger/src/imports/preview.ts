@@ -2,6 +2,7 @@ import { Changes, eventIdentity, type ShopEvent } from '@bestboard/ranking';
 import { eventKey, KeySet } from '../counting/key-set.ts';
 import { loadLookups } from '../counting/lookups.ts';
 import { loadOrdersFor, type Outcome, placeOrder } from '../counting/sales.ts';
+import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
 
 /** No stored import has this id. */
@@ -16,7 +17,10 @@ export async function previewEvents(
   events: readonly ShopEvent[],
 ): Promise<Outcome[]> {
   const keys = events.map((event) => eventKey(eventIdentity(event)));
-  const seen = await KeySet.load(db, 'event_ids', keys);
+  const seen = await db.transaction().execute(async (trx) => {
+    await setUpWriter(trx);
+    return KeySet.load(trx, 'event_ids', keys);
+  });
   const orders = events.filter((event) => event.type === 'order');
   const lookups = await loadLookups(db, orders, calendar);
   const neverSaved = { trx: db, seq: 0, changes: new Changes(), eventCount: 0, changesCatalogue: false };

@@ -1,6 +1,7 @@
 import { Changes, PIPELINE_SIGNALS, type Slice } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import type { Db } from '../database/tables.ts';
+import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
 
 /** The one transaction that may change what boards show. */
@@ -44,26 +45,21 @@ async function appendEntry({ trx, seq, changes, eventCount, changesCatalogue }: 
  * One writer at a time means no deadlocks, and an order and its cancel cannot miss each other.
  */
 export function write<Result>(ledger: Ledger, work: (write: Write) => Promise<Result>): Promise<Result> {
-  return ledger.db.transaction().execute(async (trx) => {
-    // A frozen process must not hold the lock for good, and an acknowledged event must be on disk.
-    // Writers look rows up by key, which is right however stale the statistics of a fast-growing table are.
-    const { rows } = await sql<{ seq: number }>`
-      select seq + 1 as seq,
-        set_config('idle_in_transaction_session_timeout', '30s', true),
-        set_config('synchronous_commit', replace(current_setting('synchronous_commit'), 'off', 'on'), true),
-        set_config('enable_hashjoin', 'off', true),
-        set_config('enable_mergejoin', 'off', true)
-      from log_head for update
-    `.execute(trx);
-    const current: Write = {
-      trx,
-      seq: rows[0]?.seq ?? 0,
-      changes: new Changes(),
-      eventCount: 0,
-      changesCatalogue: false,
-    };
-    const result = await work(current);
-    await appendEntry(current);
-    return result;
-  });
+  return ledger.db
+    .transaction()
+    .setIsolationLevel('read committed')
+    .execute(async (trx) => {
+      await setUpWriter(trx);
+      const head = await trx.selectFrom('log_head').select('seq').forUpdate().executeTakeFirstOrThrow();
+      const current: Write = {
+        trx,
+        seq: head.seq + 1,
+        changes: new Changes(),
+        eventCount: 0,
+        changesCatalogue: false,
+      };
+      const result = await work(current);
+      await appendEntry(current);
+      return result;
+    });
 }

@@ -39,9 +39,12 @@ alter table totals alter amounts set storage external;
 create table counted_products (product_id text collate "C" primary key, first_ms bigint not null);
 
 -- Keys are 128-bit hashes. Rows of an import are kept for good; the others expire.
-create table event_ids (key uuid primary key, received_minute integer not null, import_id integer);
+-- A hash index costs half of what a B-tree does. It cannot be unique, but only one writer adds keys at a time.
+create table event_ids (key uuid not null, received_minute integer not null, import_id integer);
+create index on event_ids using hash (key);
 create index on event_ids (import_id) where import_id is not null;
-create table view_marks (key uuid primary key, received_minute integer not null, import_id integer);
+create table view_marks (key uuid not null, received_minute integer not null, import_id integer);
+create index on view_marks using hash (key);
 create index on view_marks (import_id) where import_id is not null;
 
 -- A shopper's standing like or unlike from live events (import_id 0) and from each import.

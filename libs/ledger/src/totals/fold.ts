@@ -2,6 +2,7 @@ import { forEachAmount, HOUR_MS, SIGNALS, type Slice } from '@bestboard/ranking'
 import { sql } from 'kysely';
 import { given } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
+import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
 import { rangeEnd, readHead, readLog } from '../log/read.ts';
 import { addToTotals, type Target } from './add-to-totals.ts';
@@ -11,12 +12,8 @@ export const SLOTS_KEPT_MS = 4 * HOUR_MS;
 const MAX_CHANGES_PER_FOLD = 250_000;
 
 async function lockTotals(trx: Db): Promise<number> {
-  const { rows } = await sql<{ folded_seq: number }>`
-    select folded_seq, set_config('idle_in_transaction_session_timeout', '30s', true),
-      set_config('enable_hashjoin', 'off', true), set_config('enable_mergejoin', 'off', true)
-    from totals_head for update
-  `.execute(trx);
-  return rows[0]?.folded_seq ?? 0;
+  await setUpWriter(trx);
+  return (await trx.selectFrom('totals_head').selectAll().forUpdate().executeTakeFirstOrThrow()).folded_seq;
 }
 
 function slotHorizonMs({ calendar, clock }: Ledger): number {

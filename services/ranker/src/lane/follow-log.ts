@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Head, type Ledger, LogGapError, rangeEnd, readHead, readLog } from '@bestboard/ledger';
 import { groupBy, PIPELINE_SIGNALS, type Pipeline } from '@bestboard/ranking';
 import pLimit from 'p-limit';
@@ -9,6 +10,10 @@ import { emptyLane } from './open-lane.ts';
 const MAX_CHANGES_PER_RANGE = 1_000_000;
 /** With two, Redis works on one lane while the other's next step is prepared here. */
 const LANES_AT_ONCE = 2;
+const OVERLOADED_ROUND_MS = 700;
+const REST_PER_ROUND = 2;
+const MAX_REST_MS = 8000;
+const FLOOD_POLL_MS = 150;
 
 /** Waits for all, so that nothing is still running when the first failure is thrown. */
 export async function allFinished(work: readonly Promise<unknown>[]): Promise<void> {
@@ -43,6 +48,26 @@ export async function followLog(
       if (!(error instanceof LogGapError)) throw error;
       for (const lane of group) await retireLane(lane);
     }
+  }
+}
+
+/**
+ * When events come faster than boards can follow, every round is long and most of it is soon done again.
+ * Resting then leaves the processor to ingest, and lets the next round sum more. It ends as soon as the flood does.
+ */
+export async function giveWayToFlood(
+  ledger: Ledger,
+  head: Head,
+  roundMs: number,
+  shouldEnd: () => boolean,
+): Promise<void> {
+  if (roundMs < OVERLOADED_ROUND_MS) return;
+  const restUntilMs = performance.now() + Math.min(roundMs * REST_PER_ROUND, MAX_REST_MS);
+  for (let seq = head.seq; performance.now() < restUntilMs && !shouldEnd(); ) {
+    const latest = await readHead(ledger.db);
+    if (latest.seq === seq) return;
+    seq = latest.seq;
+    await delay(FLOOD_POLL_MS);
   }
 }
 

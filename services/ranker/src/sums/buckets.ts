@@ -7,6 +7,9 @@ import { MAX_UNION_ENTRIES } from './union.ts';
 /** Beyond this a lane's oldest buckets go: windows that reach them are too large for a union anyway. */
 const MAX_BUCKET_ENTRIES = 2 * MAX_UNION_ENTRIES;
 
+/** An hour of larger slots is too much for a union, and an open slot costs every event an update. */
+const MAX_SLOT_ENTRIES = MAX_UNION_ENTRIES / 8;
+
 export interface WantedBucket extends Span {
   name: string;
   grain: Grain;
@@ -36,7 +39,11 @@ function bucketsToDrop(lane: Lane, wanted: readonly WantedBucket[], generation: 
     const bucket = lane.buckets.get(name);
     if (!bucket || bucket.generation < generation) continue;
     entryCount += lane.sizeOf(bucket);
-    if (entryCount <= MAX_BUCKET_ENTRIES && lane.sizeOf(bucket) <= MAX_UNION_ENTRIES) kept.add(bucket);
+    if (
+      entryCount <= MAX_BUCKET_ENTRIES &&
+      lane.sizeOf(bucket) <= (bucket.grain === 'slot' ? MAX_SLOT_ENTRIES : MAX_UNION_ENTRIES)
+    )
+      kept.add(bucket);
     else lane.skippedBuckets.add(name);
   }
   return [...lane.buckets.values()].filter((bucket) => !kept.has(bucket));
