@@ -2,12 +2,15 @@
 // windows, all of which favours them.
 import { inChunks, PERIODS } from '@bestboard/ranking';
 import type { Redis } from 'ioredis';
+import pLimit from 'p-limit';
 import type { PoolClient } from 'pg';
 import { categoryOf, type Facets, productNumber, type TestEvent } from '../../load/workload.ts';
 import { ALGORITHMS, pointsOf } from '../plain-sum.ts';
 
 /** Much longer pipelines are slower, for the garbage that they keep alive. */
 const EVENTS_PER_PIPELINE = 25;
+/** So are more of them at once. Two keep both Node and Redis busy. */
+const twoAtOnce = pLimit(2);
 
 export const SCHEMA = `
   create table handled (event_id text primary key, handled_at timestamptz not null default now());
@@ -41,7 +44,7 @@ const withAll = (value: string | undefined) => (value ? ['ALL', value] : ['ALL']
 
 /** One `ZINCRBY` for each board that an event is on: 8 segments × 4 periods × 2 algorithms. */
 async function incrementBoards(redis: Redis, events: TestEvent[]): Promise<void> {
-  for (const chunk of inChunks(events, EVENTS_PER_PIPELINE)) {
+  await twoAtOnce.map(inChunks(events, EVENTS_PER_PIPELINE), async (chunk) => {
     const pipeline = redis.pipeline();
     for (const event of chunk)
       for (const algorithm of ALGORITHMS) {
@@ -57,7 +60,7 @@ async function incrementBoards(redis: Redis, events: TestEvent[]): Promise<void>
                 );
       }
     await pipeline.exec();
-  }
+  });
 }
 
 /** `record` runs in one transaction per request and gives the new events, which `rank` then takes. */

@@ -17,7 +17,10 @@ import { LRUCache } from 'lru-cache';
 
 /** What a reply was made from. While each board's revision stands, so does the reply. */
 export interface Basis {
-  boards: { handle: BoardHandle; reading: Pick<Reading, 'revision' | 'anchorMs'> }[];
+  boards: (Pick<Reading, 'revision' | 'anchorMs'> & {
+    handle: BoardHandle;
+    seenIn?: LaneWatch['boardRevisions'];
+  })[];
   stale: boolean;
 }
 
@@ -88,7 +91,7 @@ export class BoardReader {
             ? this.#hasWindowOf(handle, reading.anchorMs, MOVE_GRACE_MS)
             : this.#hasWindowOf(handle, reading.anchorMs, 0) && reading.shownSeq >= exactAtSeq;
         if (isCurrent || outOfTime || (!reading.alive && exactAtSeq === undefined)) {
-          basis.boards.push({ handle, reading: { revision: reading.revision, anchorMs: reading.anchorMs } });
+          basis.boards.push({ handle, revision: reading.revision, anchorMs: reading.anchorMs });
           basis.stale ||= !isCurrent || (!reading.alive && exactAtSeq === undefined);
           return reading;
         }
@@ -110,15 +113,27 @@ export class BoardReader {
     }
   }
 
-  /** Whether reading these boards again would give the same. It costs Redis one look per lane, not per board. */
-  async stillHolds({ boards, stale }: Basis): Promise<boolean> {
-    if (stale) return false;
-    for (const { handle, reading } of boards) {
-      const { prefix } = handle.lane;
-      const watch = await this.#watches.fetch(prefix, { context: handle.lane });
-      if (!watch?.alive || watch.boardRevisions.get(handle.name) !== reading.revision) return false;
-      if (!this.#hasWindowOf(handle, reading.anchorMs, MOVE_GRACE_MS)) return false;
-    }
-    return true;
+  /** Whether reading these boards again would give the same, if that can be told without asking Redis. */
+  surelyHolds({ boards, stale }: Basis): boolean {
+    return (
+      !stale &&
+      boards.every((board) => {
+        const { handle, revision, anchorMs } = board;
+        const watch = this.#watches.peek(handle.lane.prefix);
+        if (!watch?.alive) return false;
+        if (board.seenIn !== watch.boardRevisions && watch.boardRevisions.get(handle.name) !== revision)
+          return false;
+        board.seenIn = watch.boardRevisions;
+        return this.#hasWindowOf(handle, anchorMs, MOVE_GRACE_MS);
+      })
+    );
+  }
+
+  /** The same after a fresh look, which costs Redis one command per lane, not per board. */
+  async stillHolds(basis: Basis): Promise<boolean> {
+    await Promise.all(
+      basis.boards.map(({ handle: { lane } }) => this.#watches.fetch(lane.prefix, { context: lane })),
+    );
+    return this.surelyHolds(basis);
   }
 }

@@ -8,6 +8,8 @@ import { Run } from './run.ts';
 
 const FLUSH_EVERY_MS = 500;
 const EXPOSURES_PER_WRITE = 10_000;
+/** Under heavy traffic, exposures that wait for the timer outlive a garbage collection, which costs more than the write. */
+const WRITE_EARLY_EVERY = 2000;
 const MAX_WAITING = 200_000;
 /** How long a server whose flags have not changed defers to one whose flags have. */
 const PATIENCE_MS = 30_000;
@@ -100,7 +102,7 @@ export function startRecorder({ ledger, flags, context, maxWaiting = MAX_WAITING
       const run = current.get(ranking);
       if (run?.split !== choice.experiment) return;
       if (waiting >= maxWaiting) dropped.inc();
-      else if (run.add(choice, shopper, clock())) waiting++;
+      else if (run.add(choice, shopper, clock()) && ++waiting % WRITE_EARLY_EVERY === 0) loop.wake();
     },
     async stop(): Promise<void> {
       stopFollowing();

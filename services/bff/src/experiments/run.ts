@@ -2,7 +2,7 @@ import type { Choice, Split } from '@bestboard/flags';
 import type { Exposure } from '@bestboard/ledger';
 import type { Shopper } from '@bestboard/ranking';
 
-const MAX_REMEMBERED = 50_000;
+const MAX_REMEMBERED = 10_000;
 
 /** A stretch of time in which this server saw a ranking's flag hold one split, or none. */
 export class Run {

@@ -7,7 +7,7 @@ import {
   readParameters,
 } from '@bestboard/api';
 import type { Choice, FlagFacets, Flags } from '@bestboard/flags';
-import { type Shopper, validate } from '@bestboard/ranking';
+import { getOrAdd, type Shopper, validate } from '@bestboard/ranking';
 import { LRUCache } from 'lru-cache';
 import type { Sources } from '../boards/lookup.ts';
 import { type PageQuery, readPageQuery, toListQuery } from '../query/board-query.ts';
@@ -18,6 +18,8 @@ interface Understood {
   query: PageQuery;
   key: string;
   flagFacets: FlagFacets;
+  /** By the choice's key. Kept because hashing a long new string on every request is a good part of its time. */
+  pageKeys: Map<string, string>;
 }
 
 const VARY = 'x-user-id, x-session-id';
@@ -70,7 +72,7 @@ export function createListService(
       query.fill,
       input.cursor,
     ]);
-    const understood = { query, key, flagFacets: flagFacetsOf(query) };
+    const understood = { query, key, flagFacets: flagFacetsOf(query), pageKeys: new Map() };
     understoodByText[method].set(
       text,
       understood,
@@ -79,13 +81,17 @@ export function createListService(
     return understood;
   };
 
-  const serve = ({ query, key, flagFacets }: Understood, shopper: Shopper) => {
+  const serve = ({ query, key, flagFacets, pageKeys }: Understood, shopper: Shopper) => {
     const choice = flags.choose(query.rankingName, shopper, flagFacets);
     const exposed = (body: Buffer) => {
       if (choice.experiment) expose(query.rankingName, choice, shopper);
       return body;
     };
-    const body = pages.get(key, query, choice);
+    const body = pages.get(
+      getOrAdd(pageKeys, choice.key, () => choice.key + key),
+      query,
+      choice,
+    );
     return body instanceof Promise ? body.then(exposed) : exposed(body);
   };
 

@@ -21,10 +21,10 @@ interface Page {
 }
 
 /** With the ranker's and the lane watch's delays, this keeps an event's way to a reader under a second. */
-const FRESH_MS = 400;
+const FRESH_MS = 300;
 /** How long a reader waits for a newer page when there is an old one to fall back on. */
 const REFRESH_PATIENCE_MS = 1000;
-const MAX_UNREAD_MS = 30_000;
+const MAX_UNREAD_MS = 120_000;
 const MAX_BYTES = 256 * 1024 * 1024;
 const BYTES_PER_ENTRY = 100;
 const BYTES_PER_PAGE = 3000;
@@ -58,14 +58,15 @@ export class PageCache {
     });
   }
 
-  /** `queryKey` must tell queries apart. A fresh page comes back at once, with no promise. */
-  get(queryKey: string, query: PageQuery, choice: Choice): Buffer | Promise<Buffer> {
-    const key = choice.key + queryKey;
+  /** `key` must tell queries and choices apart. A fresh page comes back at once, with no promise. */
+  get(key: string, query: PageQuery, choice: Choice): Buffer | Promise<Buffer> {
     const page = this.#pages.get(key);
     if (page && performance.now() - page.checkedAtMs < FRESH_MS) {
       this.#counts.hit++;
       return page.body;
     }
+    if (page && this.#hasSameInputs(page, query) && this.#sources.reader.surelyHolds(page.basis))
+      return this.#confirm(page).body;
     let refresh = this.#refreshes.get(key);
     if (!refresh) {
       const next = this.#refresh(key, query, choice, page).finally(() => this.#refreshes.delete(key));
@@ -73,6 +74,26 @@ export class PageCache {
       this.#refreshes.set(key, refresh);
     }
     return refresh;
+  }
+
+  #pinIdsOn(query: PageQuery): string {
+    return pinsOn(this.#sources, query)
+      .map((pin) => pin.id)
+      .join();
+  }
+
+  #hasSameInputs(page: Page, query: PageQuery): boolean {
+    return (
+      page.catalogueSeq === this.#sources.catalogue.seq &&
+      page.pinIds === this.#pinIdsOn(query) &&
+      performance.now() - page.readAtMs < this.#maxUnreadMs
+    );
+  }
+
+  #confirm(page: Page): Page {
+    this.#counts.unchanged++;
+    page.checkedAtMs = performance.now();
+    return page;
   }
 
   async #orStale(next: Promise<Page>, old: Page, query: PageQuery, { variant }: Choice): Promise<Buffer> {
@@ -97,19 +118,10 @@ export class PageCache {
     const { ledger, catalogue, reader } = this.#sources;
     const checkedAtMs = performance.now();
     const catalogueSeq = catalogue.seq;
-    const pinIds = pinsOn(this.#sources, query)
-      .map((pin) => pin.id)
-      .join();
-    const sameInputs =
-      old?.catalogueSeq === catalogueSeq &&
-      old.pinIds === pinIds &&
-      checkedAtMs - old.readAtMs < this.#maxUnreadMs;
-    if (sameInputs && (await reader.stillHolds(old.basis))) {
-      this.#counts.unchanged++;
-      old.checkedAtMs = checkedAtMs;
-      return old;
-    }
+    if (old && this.#hasSameInputs(old, query) && (await reader.stillHolds(old.basis)))
+      return this.#confirm(old);
 
+    const pinIds = this.#pinIdsOn(query);
     const lookup = new Lookup(this.#sources, query, algorithm);
     const listed = await listPage(lookup, query);
     const { basis } = lookup;
