@@ -1,5 +1,5 @@
 // npm run bench
-import { mean } from 'd3-array';
+import { median, range } from 'd3-array';
 import { runTool, scoped } from '../load/cleanup.ts';
 import { findK6 } from '../load/k6.ts';
 import { printTable, show } from '../load/report.ts';
@@ -14,15 +14,16 @@ import { percent, printTargets, ratio } from './targets.ts';
 import { warmAll } from './warm.ts';
 import { findWrk, saturate, type WrkOutcome } from './wrk.ts';
 
-const READ_SECONDS = 6;
-/** In this order a steady drift favours neither. */
-const EXPERIMENT_IN_TURN = [true, false, false, true, true, false, false, true];
+const READ_SECONDS = 3;
+const WARM_UP_SECONDS = 6;
+/** In this order a steady drift favours neither. A shared machine's pace also jumps, so medians are taken. */
+const EXPERIMENT_IN_TURN = range(5).flatMap(() => [true, false, false, true]);
 
 async function measureReads(shop: BenchShop, plan: Plan) {
   const paths = drawReads(plan, plan.facets);
   const seconds = plan.scaled(READ_SECONDS);
   await shop.settle();
-  await saturate(shop, 'reads, warm-up', paths, seconds);
+  await saturate(shop, 'reads, warm-up', paths, plan.scaled(WARM_UP_SECONDS));
   const runs: (WrkOutcome & { live: boolean })[] = [];
   for (const live of EXPERIMENT_IN_TURN.slice(0, 2 * plan.scaled(EXPERIMENT_IN_TURN.length / 2))) {
     await shop.setExperiment(live);
@@ -32,9 +33,9 @@ async function measureReads(shop: BenchShop, plan: Plan) {
     });
   }
   await shop.setExperiment(true);
-  const meanOf = (live: boolean): WrkOutcome => {
+  const medianOf = (live: boolean): WrkOutcome => {
     const of = (field: keyof WrkOutcome) =>
-      mean(runs, (run) => (run.live === live ? run[field] : undefined)) ?? 0;
+      median(runs, (run) => (run.live === live ? run[field] : undefined)) ?? 0;
     return {
       perSecond: of('perSecond'),
       p50Ms: of('p50Ms'),
@@ -44,7 +45,7 @@ async function measureReads(shop: BenchShop, plan: Plan) {
     };
   };
   const reply = await (await fetch(shop.api.url + pagePath({}))).text();
-  return { live: meanOf(true), withoutExperiment: meanOf(false), reply };
+  return { live: medianOf(true), withoutExperiment: medianOf(false), reply };
 }
 
 /** The parts share one server. Ingest always runs, since the others read what it leaves. */

@@ -47,7 +47,7 @@ export async function timeStep(step: string, servers: Pids, work: () => Promise<
   const seconds = await secondsOf(work);
   const used = Object.entries(readUsage(pids)).map(([user, after]) => [
     user,
-    after - (before[user as keyof Usage] ?? 0),
+    Math.max(0, after - (before[user as keyof Usage] ?? 0)),
   ]);
   steps.push({ step, seconds, ...Object.fromEntries(used) });
   console.error(`${step}: ${show(seconds)} s`);

@@ -64,9 +64,7 @@ export function startRecorder({ ledger, flags, context, maxWaiting = MAX_WAITING
     return run.agreed?.experimentId;
   };
 
-  const flushRun = async (run: Run) => {
-    const isOver = run.lastConfirmedAt !== undefined;
-    const experimentId = await experimentOf(run);
+  const writeWaiting = async (run: Run, experimentId: number | undefined) => {
     // Counted first, so that a steady stream of new exposures cannot keep this going.
     for (let left = run.waiting.length; experimentId !== undefined && left > 0; left -= EXPOSURES_PER_WRITE) {
       const batch = run.waiting.slice(0, EXPOSURES_PER_WRITE);
@@ -75,6 +73,11 @@ export function startRecorder({ ledger, flags, context, maxWaiting = MAX_WAITING
       waiting -= batch.length;
       exposures.inc({ result: 'written' }, batch.length);
     }
+  };
+
+  const flushRun = async (run: Run) => {
+    const isOver = run.lastConfirmedAt !== undefined;
+    await writeWaiting(run, await experimentOf(run));
     if (!isOver) return;
     waiting -= run.waiting.length;
     dropped.inc(run.waiting.length);
@@ -86,6 +89,12 @@ export function startRecorder({ ledger, flags, context, maxWaiting = MAX_WAITING
     oneAtATime(async () => {
       for (const run of runs) await flushRun(run);
     });
+
+  // If it fails, the exposures go on waiting, and the loop reports why.
+  const writeEarly = (run: Run) => {
+    if (oneAtATime.activeCount === 0)
+      oneAtATime(() => writeWaiting(run, run.agreed?.experimentId)).catch(() => {});
+  };
 
   followFlags();
   const loop = startLoop('Recording experiments', FLUSH_EVERY_MS, log, flush);
@@ -102,7 +111,7 @@ export function startRecorder({ ledger, flags, context, maxWaiting = MAX_WAITING
       const run = current.get(ranking);
       if (run?.split !== choice.experiment) return;
       if (waiting >= maxWaiting) dropped.inc();
-      else if (run.add(choice, shopper, clock()) && ++waiting % WRITE_EARLY_EVERY === 0) loop.wake();
+      else if (run.add(choice, shopper, clock()) && ++waiting % WRITE_EARLY_EVERY === 0) writeEarly(run);
     },
     async stop(): Promise<void> {
       stopFollowing();

@@ -1,5 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Head, type Ledger, LogGapError, rangeEnd, readHead, readLog } from '@bestboard/ledger';
+import {
+  type Head,
+  type Ledger,
+  LogGapError,
+  rangeEnd,
+  readHead,
+  readLog,
+  recentEventRates,
+} from '@bestboard/ledger';
 import { groupBy, PIPELINE_SIGNALS, type Pipeline } from '@bestboard/ranking';
 import pLimit from 'p-limit';
 import { LogRange } from '../sums/sum-range.ts';
@@ -11,6 +19,8 @@ const MAX_CHANGES_PER_RANGE = 1_000_000;
 /** With two, Redis works on one lane while the other's next step is prepared here. */
 const LANES_AT_ONCE = 2;
 const OVERLOADED_ROUND_MS = 700;
+const FLOOD_EVENTS_PER_SECOND = 20_000;
+const FLOOD_SECONDS = 2;
 const REST_PER_ROUND = 2;
 const MAX_REST_MS = 8000;
 const FLOOD_POLL_MS = 150;
@@ -31,7 +41,9 @@ async function advanceTogether(ledger: Ledger, pipeline: Pipeline, lanes: Lane[]
   const toSeq = pending?.seq ?? (await rangeEnd(ledger.db, seq, head.seq, MAX_CHANGES_PER_RANGE));
   const range = new LogRange(await readLog(ledger.db, seq, toSeq, PIPELINE_SIGNALS[pipeline]));
   const limit = pLimit(LANES_AT_ONCE);
-  await allFinished(lanes.map((lane) => limit(() => advance(lane, range, toSeq, head))));
+  // A lane that is cutting boards goes last, so that the others need not wait behind it.
+  const freeFirst = lanes.toSorted((a, b) => Number(a.isBusy) - Number(b.isBusy));
+  await allFinished(freeFirst.map((lane) => limit(() => advance(lane, range, toSeq, head))));
 }
 
 /** Moves lanes one range towards the head. One that the log cannot bring there is emptied, to be filled anew. */
@@ -62,6 +74,9 @@ export async function giveWayToFlood(
   shouldEnd: () => boolean,
 ): Promise<void> {
   if (roundMs < OVERLOADED_ROUND_MS) return;
+  // A round can also be long because windows are moving, and then events must not wait.
+  const [eventsPerSecond = 0] = await recentEventRates(ledger.db, FLOOD_SECONDS, 1);
+  if (eventsPerSecond < FLOOD_EVENTS_PER_SECOND) return;
   const restUntilMs = performance.now() + Math.min(roundMs * REST_PER_ROUND, MAX_REST_MS);
   for (let seq = head.seq; performance.now() < restUntilMs && !shouldEnd(); ) {
     const latest = await readHead(ledger.db);

@@ -82,6 +82,10 @@ export class Lane {
     });
   }
 
+  get isBusy(): boolean {
+    return this.#lock.activeCount > 0;
+  }
+
   assertOpen(): void {
     if (this.closed) throw new LaneClosedError('the lane was closed');
   }

@@ -83,9 +83,9 @@ export async function makeBuckets(
       }));
       return { name, grain, generation, columns, terms: [{ fromMs, toMs, factor: 1 }] };
     });
-    const install = async () => {
-      for (const bucket of buckets) lane.buckets.set(bucket.name, bucket);
-      await lane.store.change(buckets.map((bucket) => lane.register(bucket)));
+    const install = async (bucket: BucketRecord) => {
+      lane.buckets.set(bucket.name, bucket);
+      await lane.store.change([lane.register(bucket)]);
     };
     try {
       await fill(lane, buckets, install, MAX_BUCKET_ENTRIES);

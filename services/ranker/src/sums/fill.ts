@@ -41,12 +41,12 @@ function* inSteps(sumsByKey: SumsByKey): Generator<Addition[]> {
 /**
  * Fills new sets while events go on. Each takes in changes from the moment it is drafted, and gets its
  * past up to that moment from buckets or from PostgreSQL; additions commute, so the order is of no matter.
- * `install` then runs alone on the lane.
+ * `install` then runs for each, alone on the lane, with events let in between.
  */
-export async function fill(
+export async function fill<Filled extends SetRecord>(
   lane: Lane,
-  sets: readonly SetRecord[],
-  install: () => Promise<void>,
+  sets: readonly Filled[],
+  install: (set: Filled) => Promise<void>,
   maxAmounts = Number.POSITIVE_INFINITY,
 ): Promise<void> {
   const unfilled: SetRecord[] = [];
@@ -63,7 +63,7 @@ export async function fill(
     lane.assertOpen();
     if (amountCount > maxAmounts) throw new TooLargeError();
   };
-  let filled = false;
+
   try {
     const sums =
       unfilled.length > 0
@@ -74,11 +74,17 @@ export async function fill(
         for (const [key, { size }] of await lane.store.add(additions)) lane.sizes.set(key, size);
       });
     }
-    filled = true;
-  } finally {
-    await lane.exclusive(async () => {
-      for (const set of sets) lane.drafts.delete(set);
-      await (filled ? install() : lane.store.change(sets.map((set) => lane.unlink(set))));
-    });
+    for (const set of sets) {
+      await lane.exclusive(() => {
+        lane.drafts.delete(set);
+        return install(set);
+      });
+    }
+  } catch (error) {
+    if (!lane.closed)
+      await lane.exclusive(() =>
+        lane.store.change(sets.filter((set) => lane.drafts.delete(set)).map((set) => lane.unlink(set))),
+      );
+    throw error;
   }
 }

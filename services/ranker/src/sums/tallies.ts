@@ -43,13 +43,11 @@ export function assembleTallies(lane: Lane, specs: readonly TallySpec[], generat
       ],
     };
   });
-  return fill(lane, tallies, async () => {
-    for (const tally of tallies) {
-      const earlier = lane.tallies.get(tally.name);
-      lane.tallies.set(tally.name, tally);
-      await lane.store.change([[...lane.register(tally), ...(earlier ? lane.unlink(earlier) : [])]]);
-      for (const board of lane.boards.values()) board.needsCut ||= board.tallyNames.includes(tally.name);
-    }
+  return fill(lane, tallies, async (tally) => {
+    const earlier = lane.tallies.get(tally.name);
+    lane.tallies.set(tally.name, tally);
+    await lane.store.change([[...lane.register(tally), ...(earlier ? lane.unlink(earlier) : [])]]);
+    for (const board of lane.boards.values()) board.needsCut ||= board.tallyNames.includes(tally.name);
     await cutBoards(lane);
   });
 }
