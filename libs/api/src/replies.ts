@@ -22,8 +22,8 @@ export const productDetailsSchema = z
     name: z.string().nullable(),
     brand: z.string().nullable(),
     price: z.number().nullable(),
-    imageUrl: z.string().nullable(),
-    url: z.string().nullable(),
+    imageUrl: z.string().optional(),
+    url: z.string().optional(),
     categories: z.array(z.string()),
     soldOut: z.boolean(),
   })

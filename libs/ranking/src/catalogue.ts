@@ -46,8 +46,8 @@ export interface ProductDetails {
   name: string | null;
   brand: string | null;
   price: number | null;
-  imageUrl: string | null;
-  url: string | null;
+  imageUrl: string | undefined;
+  url: string | undefined;
   categories: string[];
   soldOut: boolean;
 }

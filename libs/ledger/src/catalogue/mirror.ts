@@ -96,7 +96,15 @@ export class CatalogueMirror {
       soldOut,
       hidden,
     }));
-    const details: ProductDetails = { name, brand, price, imageUrl, url, categories, soldOut };
+    const details: ProductDetails = {
+      name,
+      brand,
+      price,
+      imageUrl: imageUrl ?? undefined,
+      url: url ?? undefined,
+      categories,
+      soldOut,
+    };
     if (row.removed) this.#products.delete(productId);
     else this.#products.set(productId, { listing, detailsJson: JSON.stringify(details) });
     if (listing === before) return;

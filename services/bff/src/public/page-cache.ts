@@ -20,8 +20,8 @@ interface Page {
   checkedAtMs: number;
 }
 
-/** With the ranker's and the lane watch's delays, this keeps an event's way to a reader under a second. */
-const FRESH_MS = 300;
+/** With the lane watch's delay, the longest that a page lags its board. */
+const FRESH_MS = 400;
 /** How long a reader waits for a newer page when there is an old one to fall back on. */
 const REFRESH_PATIENCE_MS = 1000;
 const MAX_UNREAD_MS = 120_000;
@@ -60,13 +60,14 @@ export class PageCache {
 
   /** `key` must tell queries and choices apart. A fresh page comes back at once, with no promise. */
   get(key: string, query: PageQuery, choice: Choice): Buffer | Promise<Buffer> {
-    const page = this.#pages.get(key);
+    // A fresh page has just been marked as used, and doing that again costs several cache misses.
+    const page = this.#pages.peek(key);
     if (page && performance.now() - page.checkedAtMs < FRESH_MS) {
       this.#counts.hit++;
       return page.body;
     }
     if (page && this.#hasSameInputs(page, query) && this.#sources.reader.surelyHolds(page.basis))
-      return this.#confirm(page).body;
+      return this.#confirm(key, page).body;
     let refresh = this.#refreshes.get(key);
     if (!refresh) {
       const next = this.#refresh(key, query, choice, page).finally(() => this.#refreshes.delete(key));
@@ -90,7 +91,8 @@ export class PageCache {
     );
   }
 
-  #confirm(page: Page): Page {
+  #confirm(key: string, page: Page): Page {
+    this.#pages.get(key);
     this.#counts.unchanged++;
     page.checkedAtMs = performance.now();
     return page;
@@ -119,7 +121,7 @@ export class PageCache {
     const checkedAtMs = performance.now();
     const catalogueSeq = catalogue.seq;
     if (old && this.#hasSameInputs(old, query) && (await reader.stillHolds(old.basis)))
-      return this.#confirm(old);
+      return this.#confirm(key, old);
 
     const pinIds = this.#pinIdsOn(query);
     const lookup = new Lookup(this.#sources, query, algorithm);
