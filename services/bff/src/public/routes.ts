@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import {
   facetQuerySchema,
   MAX_QUERY_BYTES,
@@ -24,11 +25,22 @@ import { createRankService } from './ranks.ts';
 
 const PATHS = ['/rankings', '/best/items', '/ranks', '/products/:id', '/products/:id/places', '/facets'];
 
+let turn: Promise<void> | undefined;
+
+/** Replies that are ready in one turn of the event loop leave back to back, which wakes their receiver less often. */
+function endOfTurn(): Promise<void> {
+  turn ??= setImmediate().then(() => {
+    turn = undefined;
+  });
+  return turn;
+}
+
 /** A handler whose reply depends on who asks. Bytes are sent as they are, and anything else as data. */
 const forShopper = (answer: (c: Context, shopper: Shopper) => unknown) => async (c: Context) => {
   const shopper = shopperOf(c.req);
   const headers = { ...cacheHeadersFor(shopper) };
   const reply = await answer(c, shopper);
+  await endOfTurn();
   return Buffer.isBuffer(reply)
     ? new Response(reply as Uint8Array<ArrayBuffer>, { headers })
     : success(reply, headers);
