@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type GenderFacet, readGender } from './audience.ts';
 import { MAX_AMOUNT } from './events/read-event.ts';
-import { idSchema, readId } from './ids.ts';
+import { idSchema, readId, readRealId } from './ids.ts';
 import { InputError } from './input-error.ts';
 import { listOf, quote, validate } from './validation.ts';
 
@@ -74,7 +74,7 @@ export function withAncestors(categories: readonly string[]): string[] {
 
 export function readProduct(raw: unknown): ProductUpdate {
   const { productId: givenId, categories, variantIds, ...details } = validate(productSchema, raw);
-  const productId = readId('productId', givenId);
+  const productId = readRealId('productId', givenId);
   const paths = categories?.map(readCategory);
   if (paths?.some((path) => path.split('/')[0] === 'ALL'))
     throw new InputError('category "ALL" is taken: every product is in it, so start the path after it');
@@ -103,7 +103,7 @@ export interface ShopperUpdate {
 export function readShopper(raw: unknown): ShopperUpdate {
   const { userId, gender, birthYear } = validate(shopperSchema, raw);
   return {
-    userId: readId('userId', userId),
+    userId: readRealId('userId', userId),
     ...(gender !== undefined && { gender: readGender(gender) }),
     ...(birthYear !== undefined && { birthYear }),
   };

@@ -30,8 +30,24 @@ export function readId(field: string, value: string | number | undefined): strin
   return value;
 }
 
-export function readOptionalId(field: string, value: string | number | undefined): string | undefined {
-  return value === undefined ? undefined : readId(field, value);
+/** What broken trackers send in place of an id. */
+export const PLACEHOLDER_IDS: ReadonlySet<unknown> = new Set([
+  'undefined',
+  'null',
+  'NaN',
+  '(not set)',
+  '[object Object]',
+]);
+
+/** For an id that may be left out, such as a shopper's or an order's. A placeholder means none. */
+export function readIdOrNone(field: string, value: string | number | undefined): string | undefined {
+  return value === undefined || PLACEHOLDER_IDS.has(value) ? undefined : readId(field, value);
+}
+
+/** For an id that must name something, such as a product's. */
+export function readRealId(field: string, value: string | number | undefined): string {
+  if (!PLACEHOLDER_IDS.has(value)) return readId(field, value);
+  throw new InputError(`${field} is "${value}", which is what a tracker sends when it has no id`);
 }
 
 /** Orders ids by their UTF-8 bytes, as Redis does. JavaScript's `<` differs for characters beyond U+FFFF. */

@@ -2,7 +2,7 @@ import { InputError, quote } from '@bestboard/ranking';
 
 const SPREADSHEET_ERROR = /^#(?:REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|##+)$/;
 /** What scripts and failed look-ups leave of a missing id. As ids they would make all guests one shopper. */
-const NOT_AVAILABLE = new Set(['#N/A', 'N/A', 'n/a', 'NaN', 'nan', 'None', 'undefined']);
+const NOT_AVAILABLE = new Set(['#N/A', 'N/A', 'n/a', 'NaN', 'nan', 'None']);
 const YES = /^(?:true|t|yes|y|1|1\.0|✓|ja|wahr|oui|vrai|si|sí|예|네|returned|sold ?out|hidden|반품|품절)$/i;
 const NO = /^(?:false|f|no|n|0|0\.0|-|nein|falsch|non|faux|아니오|아니요|not returned)$/i;
 

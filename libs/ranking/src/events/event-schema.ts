@@ -8,7 +8,10 @@ const numberOrDigits = z.union([z.number(), z.string()]);
 
 const itemShape = {
   productId: idSchema.optional(),
-  quantity: numberOrDigits.optional().describe('A whole number above zero. In an order, 1 by default'),
+  lineId: idSchema.optional().describe("Tells apart an order's entries for one product, such as two sizes"),
+  quantity: numberOrDigits
+    .optional()
+    .describe('Above zero, counted to 3 decimals. In an order, 1 by default'),
   unitPrice: numberOrDigits.optional().describe("The catalogue's price by default"),
 };
 
@@ -24,6 +27,10 @@ export const eventSchema = z.object({
   gender: z.unknown().optional().describe("F or M. The shopper's profile by default"),
   age: z.unknown().optional().describe("Years, or a band such as TWENTIES. The shopper's profile by default"),
   orderId: idSchema.optional(),
+  updatedAt: z.unknown().optional().describe('When the order was last edited, written like occurredAt'),
+  currency: z.string().optional().describe("An order's ISO 4217 code. The shop's by default"),
+  isBot: z.unknown().optional().describe('If true, a view or cart is ignored'),
+  userAgent: z.unknown().optional().describe("A crawler's view or cart is ignored. It is not stored"),
   ...itemShape,
   items: listOf(z.object({ ...itemShape, productId: idSchema }), MAX_ITEMS_PER_EVENT)
     .optional()

@@ -1,11 +1,12 @@
 import { readAge, readGender } from '../audience.ts';
-import { readId, readOptionalId } from '../ids.ts';
+import { readId, readIdOrNone, readRealId } from '../ids.ts';
 import { InputError } from '../input-error.ts';
 import { type Calendar, MINUTE_MS } from '../time/calendar.ts';
-import { readInstant } from '../time/instant.ts';
-import { quote, unknownChoice, validate } from '../validation.ts';
+import { EARLIEST_MS, readInstant } from '../time/instant.ts';
+import { orInputError, quote, unknownChoice, validate } from '../validation.ts';
+import { isCrawler } from './crawlers.ts';
 import { type EventInput, eventSchema, MAX_ITEMS_PER_EVENT } from './event-schema.ts';
-import { EVENT_TYPES, type EventType, type Item, type ShopEvent } from './shop-event.ts';
+import { EVENT_TYPES, type EventType, type Item, type Route, type ShopEvent } from './shop-event.ts';
 import { createFieldPicker, createTypeLookup, type EventFields, type ShopSpellings } from './spellings.ts';
 
 const MAX_AHEAD_MS = 5 * MINUTE_MS;
@@ -19,6 +20,7 @@ export interface Arrival {
   sentAtMs?: number | undefined;
   /** Stands in for a missing `type`: a Kafka record's `eventType` header. */
   typeName?: string | undefined;
+  route?: Route | undefined;
 }
 
 /** Throws an `InputError` with the reason for a bad event. */
@@ -34,17 +36,36 @@ function readNumber(field: string, value: string | number | undefined, max: numb
   throw new InputError(`${field} ${quote(value)} is not a number from 0 to ${max}`);
 }
 
-function readItem(input: Pick<EventInput, 'productId' | 'quantity' | 'unitPrice'>): Item {
-  const quantity = readNumber('quantity', input.quantity, MAX_QUANTITY);
-  if (quantity !== undefined && !(Number.isInteger(quantity) && quantity > 0)) {
-    throw new InputError(`quantity ${quantity} is not a whole number above zero`);
-  }
-  const unitPrice = readNumber('unitPrice', input.unitPrice, MAX_AMOUNT);
-  return { productId: readId('productId', input.productId), quantity, unitPrice };
+function readItem(input: NonNullable<EventInput['items']>[number] | EventInput, mayBeZero: boolean): Item {
+  const given = readNumber('quantity', input.quantity, MAX_QUANTITY);
+  const quantity = given === undefined || Number.isInteger(given) ? given : Number(given.toFixed(3));
+  if (quantity === 0 && !mayBeZero) throw new InputError(`quantity ${given} is not 0.001 or more`);
+  return {
+    productId: readRealId('productId', input.productId),
+    lineId: readIdOrNone('lineId', input.lineId),
+    quantity,
+    unitPrice: readNumber('unitPrice', input.unitPrice, MAX_AMOUNT),
+  };
+}
+
+function readCurrency(given: string | undefined): string | undefined {
+  const code = readIdOrNone('currency', given)?.trim().toUpperCase();
+  if (code === undefined || /^[A-Z]{3}$/.test(code)) return code;
+  throw new InputError(`currency ${quote(given)} is not an ISO 4217 code such as KRW`);
+}
+
+/** It only puts edits in order, and arrival can do that too, so one that cannot be read does not cost the sale. */
+function readUpdateTime(given: unknown, calendar: Calendar): number | undefined {
+  if (given === undefined) return undefined;
+  const ms = orInputError(() => readInstant('updatedAt', given as string | number, calendar));
+  return ms instanceof InputError ? undefined : ms;
 }
 
 function readTime(given: string | number | undefined, arrival: Arrival, calendar: Calendar): number {
-  if (given === undefined) return Math.min(arrival.sentAtMs ?? arrival.nowMs, arrival.nowMs);
+  if (given === undefined) {
+    const { nowMs, sentAtMs = nowMs } = arrival;
+    return sentAtMs < EARLIEST_MS ? nowMs : Math.min(sentAtMs, nowMs);
+  }
   const ms = readInstant('occurredAt', given, calendar);
   if (ms > arrival.nowMs + MAX_AHEAD_MS) {
     throw new InputError(`occurredAt ${quote(given)} is more than 5 minutes in the future`);
@@ -58,8 +79,19 @@ function forgetUnused(fields: EventFields, type: EventType): void {
   const hasItems = isSale && Array.isArray(fields.items) && fields.items.length > 0;
   if (fields.unitPrice !== undefined && (type !== 'order' || hasItems)) fields.unitPrice = undefined;
   if (fields.quantity !== undefined && (!isSale || hasItems)) fields.quantity = undefined;
+  if (fields.lineId !== undefined && (!isSale || hasItems)) fields.lineId = undefined;
+  if (fields.currency !== undefined && type !== 'order') fields.currency = undefined;
   if (fields.orderId !== undefined && !isSale) fields.orderId = undefined;
   if (fields.items !== undefined && !isSale) fields.items = undefined;
+}
+
+/** Some shops name the currency on each item. */
+function takeCurrency(order: EventFields, currency: unknown): void {
+  order.currency ??= currency;
+  if (String(order.currency).toUpperCase() !== String(currency).toUpperCase())
+    throw new InputError(
+      `an order has one currency, not both ${quote(order.currency)} and ${quote(currency)}`,
+    );
 }
 
 export function createEventReader(spellings: ShopSpellings, calendar: Calendar): EventReader {
@@ -75,35 +107,59 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
     const type = typeof fields.type === 'string' ? typeNamed(fields.type) : undefined;
     if (!type) throw unknownChoice('type', fields.type, EVENT_TYPES);
     if (type === 'ignore') return 'ignored';
+    if ((type === 'view' || type === 'cart') && isCrawler(fields.isBot, fields.userAgent)) return 'ignored';
     forgetUnused(fields, type);
     if (Array.isArray(fields.items) && fields.items.length <= MAX_ITEMS_PER_EVENT) {
       fields.items = fields.items.map((item) => {
         if (!isObject(item)) return item;
-        const { productId, quantity, unitPrice } = pickFields(item);
+        const { productId, lineId, quantity, unitPrice, currency } = pickFields(item);
+        if (type === 'order' && currency !== undefined) takeCurrency(fields, currency);
         // A cancel is valued at its line's price, so whatever price it carries does not matter.
-        return { productId, quantity, unitPrice: type === 'order' ? unitPrice : undefined };
+        return { productId, lineId, quantity, unitPrice: type === 'order' ? unitPrice : undefined };
       });
     }
 
     const input = validate(eventSchema, fields);
-    const eventId = readId('eventId', input.eventId);
+    const orderId = readIdOrNone('orderId', input.orderId);
+    // Under a placeholder, different events would pass for one. An order's own id prevents that.
+    const eventId = (type === 'order' && orderId ? readId : readRealId)('eventId', input.eventId);
     const occurredAtMs = readTime(input.occurredAt, arrival, calendar);
-    const userId = readOptionalId('userId', input.userId);
-    const sessionId = readOptionalId('sessionId', input.sessionId);
+    const userId = readIdOrNone('userId', input.userId);
+    const sessionId = readIdOrNone('sessionId', input.sessionId);
     const gender = input.gender === undefined ? undefined : readGender(input.gender);
     const age = input.age === undefined ? undefined : readAge(input.age);
+    const { route } = arrival;
     if (type !== 'order' && type !== 'cancel') {
-      const productId = readId('productId', input.productId);
-      return { type, eventId, occurredAtMs, userId, sessionId, gender, age, productId };
+      const productId = readRealId('productId', input.productId);
+      return { type, eventId, occurredAtMs, route, userId, sessionId, gender, age, productId };
     }
 
-    const orderId = readOptionalId('orderId', input.orderId);
+    const isFlat = !input.items?.length;
     const entries = input.items?.length ? input.items : input.productId === undefined ? [] : [input];
     if (entries.length === 0 && type === 'order') throw new InputError('an order needs a productId or items');
     if (entries.length === 0 && orderId === undefined) {
       throw new InputError('a cancel needs an orderId or a productId');
     }
-    const items = entries.map(readItem);
-    return { type, eventId, occurredAtMs, userId, sessionId, gender, age, orderId, items };
+    // An edit takes a line out of its order by giving it a quantity of 0.
+    const items = entries.map((entry) =>
+      readItem(entry, type === 'order' && !isFlat && orderId !== undefined),
+    );
+    if (type === 'cancel')
+      return { type, eventId, occurredAtMs, route, userId, sessionId, gender, age, orderId, items };
+    return {
+      type,
+      eventId,
+      occurredAtMs,
+      route,
+      userId,
+      sessionId,
+      gender,
+      age,
+      orderId,
+      items,
+      isFlat,
+      updatedAtMs: readUpdateTime(input.updatedAt, calendar),
+      currency: readCurrency(input.currency),
+    };
   };
 }

@@ -3,6 +3,10 @@ import type { AgeFacet, GenderFacet } from '../audience.ts';
 export const EVENT_TYPES = ['view', 'cart', 'like', 'unlike', 'order', 'cancel'] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
+/** The ways in that may each report the same sale or return. HTTP and Kafka are both `live`. Stored: only add. */
+export const ROUTES = ['live', 'segment', 'shopify', 'file'] as const;
+export type Route = (typeof ROUTES)[number];
+
 export interface Shopper {
   userId?: string | undefined;
   sessionId?: string | undefined;
@@ -11,6 +15,8 @@ export interface Shopper {
 interface EventBase extends Shopper {
   eventId: string;
   occurredAtMs: number;
+  /** `live` by default. */
+  route?: Route | undefined;
   /** Undefined leaves it to the shopper's profile; `ALL` was given, but is none that boards know. */
   gender?: GenderFacet | undefined;
   age?: AgeFacet | undefined;
@@ -23,6 +29,7 @@ export interface ProductEvent extends EventBase {
 
 export interface Item {
   productId: string;
+  lineId?: string | undefined;
   quantity?: number | undefined;
   unitPrice?: number | undefined;
 }
@@ -31,6 +38,12 @@ export interface OrderEvent extends EventBase {
   type: 'order';
   orderId?: string | undefined;
   items: Item[];
+  /** Its one item stood at the top level, so it may be a part of a line as well as the whole. */
+  isFlat?: boolean | undefined;
+  updatedAtMs?: number | undefined;
+  currency?: string | undefined;
+  /** An item that has no price, not even in the catalogue, counts with no revenue. */
+  priceIsOptional?: boolean | undefined;
 }
 
 export interface CancelEvent extends EventBase {

@@ -8,6 +8,9 @@ export const EVENT_FIELD_ALIASES = {
   occurredAt: ['eventTime', 'timestamp', 'createdAt'],
   productId: [],
   orderId: [],
+  lineId: ['orderItemId', 'lineItemId', 'optionId'],
+  updatedAt: [],
+  currency: [],
   userId: [],
   sessionId: ['userSession'],
   gender: [],
@@ -15,6 +18,8 @@ export const EVENT_FIELD_ALIASES = {
   quantity: ['qty'],
   unitPrice: ['price'],
   items: [],
+  isBot: [],
+  userAgent: [],
 } as const satisfies Record<string, readonly string[]>;
 
 export type EventField = keyof typeof EVENT_FIELD_ALIASES;

@@ -13,6 +13,9 @@ const SMALLEST_EPOCH_MS = 1e11;
 /** Also 1973. A smaller number is a date such as 20260410 or a placeholder such as 0, and must not pass for 1970. */
 const SMALLEST_EPOCH_SECONDS = 1e8;
 
+/** Before this, a time is what a program writes when it has none: 1970-01-01, 1900-01-01, 0001-01-01. */
+export const EARLIEST_MS = Date.UTC(1973, 0);
+
 /** Midnight of a date as a wall time, or undefined if there is no such date. */
 export function wallDateMs(year: number, month: number, day: number): number | undefined {
   const date = new Date(0);
@@ -54,7 +57,9 @@ export function readInstant(field: string, value: string | number, calendar: Cal
   if (typeof given === 'number' && given >= SMALLEST_EPOCH_SECONDS)
     return Math.floor(given < SMALLEST_EPOCH_MS ? given * 1000 : given);
   const ms = typeof given === 'string' ? readIso(given.trim(), calendar) : undefined;
-  if (ms !== undefined) return ms;
+  if (ms !== undefined && ms >= EARLIEST_MS) return ms;
+  if (ms !== undefined)
+    throw new InputError(`${field} ${quote(value)} is before 1973, so it stands for no time`);
   throw new InputError(
     `${field} ${quote(value)} is not a time; use ISO 8601 (2026-04-10T15:04:05+09:00), or epoch seconds or milliseconds`,
   );

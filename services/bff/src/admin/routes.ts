@@ -11,7 +11,7 @@ import {
 } from '@bestboard/api';
 import type { Flags } from '@bestboard/flags';
 import { eraseShopper, putProducts, searchProducts } from '@bestboard/ledger';
-import { readId, readOptionalId, validate } from '@bestboard/ranking';
+import { readId, validate } from '@bestboard/ranking';
 import { Hono } from 'hono';
 import type { Sources } from '../boards/lookup.ts';
 import type { Experiments } from '../experiments/index.ts';
@@ -50,7 +50,8 @@ export function adminRoutes(sources: Sources, flags: Flags, experiments: Experim
     )
     .get('/algorithms', () => success(listRankings(sources, flags)))
     .get('/products', async (c) => {
-      const text = readOptionalId('search', readQuery(c.req, productSearchSchema).search) ?? '';
+      const { search } = readQuery(c.req, productSearchSchema);
+      const text = search === undefined ? '' : readId('search', search);
       return success({
         products: await describeProducts(await searchProducts(ledger, text, SEARCH_RESULTS)),
       });

@@ -1,11 +1,12 @@
 import type { FlagFacets } from '@bestboard/flags';
-import { readId, type Shopper } from '@bestboard/ranking';
+import { PLACEHOLDER_IDS, readId, type Shopper } from '@bestboard/ranking';
 import type { BoardQuery } from './board-query.ts';
 
 const PLAIN_ID = /^[ -~]{1,256}$/;
 
 function readIdHeader(name: string, value: string | undefined): string | undefined {
-  if (!value || PLAIN_ID.test(value)) return value || undefined;
+  if (!value || PLACEHOLDER_IDS.has(value)) return undefined;
+  if (PLAIN_ID.test(value)) return value;
   // Node gives a header's bytes one by one, and the id must equal the one in the shopper's events.
   return readId(name, Buffer.from(value, 'latin1').toString('utf8'));
 }
