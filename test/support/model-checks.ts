@@ -21,7 +21,10 @@ export const checksOf = (shop, view, nowMs) => ({
   async publicReplies({ algorithm: _, ...query }) {
     const place = `${new Date(nowMs).toISOString()} public ${JSON.stringify(query)}`;
     const poll = (read) => expect.poll(read, { message: place, timeout: 15_000, interval: 100 });
-    const expected = view.list(query).slice(0, 30);
+    const expected = view
+      .list(query)
+      .slice(0, 30)
+      .map(({ score: _score, ...entry }) => entry);
     await poll(async () =>
       firstDifference((await shop.get('/rankings', { ...query, size: 30 })).list, expected),
     ).toBeUndefined();

@@ -12,8 +12,9 @@ const describe = (entry: ModelEntry | undefined) =>
 export function firstDifference(served: ModelEntry[], expected: ModelEntry[]): string | undefined {
   for (let index = 0; index < Math.max(served.length, expected.length); index++) {
     const [got, wanted] = [served[index], expected[index]];
-    const error = got?.score === undefined || !wanted?.score ? 0 : Math.abs(got.score / wanted.score - 1);
-    if (describe(got) !== describe(wanted) || error > SCORE_TOLERANCE)
+    const hasScore =
+      wanted?.score === undefined || Math.abs(Number(got?.score) / wanted.score - 1) <= SCORE_TOLERANCE;
+    if (describe(got) !== describe(wanted) || !hasScore)
       return `served ${describe(got)} (${got?.score}), but the model has ${describe(wanted)} (${wanted?.score})`;
   }
   return undefined;
