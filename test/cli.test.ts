@@ -9,9 +9,9 @@ test('top prints the same board with and without a server, and keeps names from 
   await shop.send(views('bag', 3), views('hat', 1));
   const running = await runCli(shop.environment, 'top');
   expect(running.stdout.split('\n').slice(2, 5)).toEqual([
-    '#  move  product  name      score  views  likes  orders',
-    '1  new   bag       [2J가방    0.3      3      0       0',
-    '2  new   hat                  0.1      1      0       0',
+    '#  move  product  name      score  viewers  likes  buyers',
+    '1  new   bag       [2J가방    0.3        3      0       0',
+    '2  new   hat                  0.1        1      0       0',
   ]);
   await shop.stop();
   expect(await runCli(shop.environment, 'top')).toEqual(running);

@@ -88,7 +88,7 @@ test("a cancel, even an early one, comes off at the line's time and audience, an
     ['b', 3],
     ['a', 0.667],
   ]);
-  expect(await shop.send(order('o1', 'b', 9, 9))).toMatchObject({ duplicates: 1 });
+  expect(await shop.send(order('o1', 'b', 1, 3))).toMatchObject({ duplicates: 1 });
   await shop.send({ eventId: 'all', type: 'cancel', orderId: 'o1' });
   expect(await shop.scores(ninthHour)).toEqual([]);
   expect(await shop.scores({ algorithm: 'log' })).toEqual([]);

@@ -7,12 +7,7 @@ import { ADMIN_KEY, event, runCli } from './support/shop.ts';
 
 const NOBODY = [0, 0, 0, 0];
 
-async function storedEntries({ ledger }) {
-  const { rows } = await ledger.pool.query(`
-    select user_ids || session_ids as ids from experiment_exposures
-    union all select user_ids || session_ids from experiment_activity`);
-  return [...new Set(rows.flatMap((row) => row.ids))].filter(Boolean).sort();
-}
+const rowsOf = async ({ ledger }, query) => (await ledger.pool.query(query)).rows;
 
 test('orders and views count from the first list on, and orders net of cancels', async () => {
   const shop = await startExperiment();
@@ -97,7 +92,7 @@ test('erasure takes a user and their sessions out, and leaves others who used th
   await shop.admin('DELETE', `/shoppers/${encodeURIComponent(userId)}`);
   await replica.stop();
   expect((await shop.figures()).log).toEqual([1, 0, 0, 1]);
-  expect(await storedEntries(shop)).toEqual([other]);
+  expect(await rowsOf(shop, 'select id from shopper_keys')).toEqual([{ id: `u:${other}` }]);
 });
 
 test('a finished experiment takes no later orders, and stays readable once its shoppers are deleted', async () => {
@@ -117,11 +112,11 @@ test('a finished experiment takes no later orders, and stays readable once its s
   );
   const report = await shop.report();
   expect(await shop.figures()).toEqual({ count: NOBODY, log: [1, 1, 10, 1] });
-  expect(await storedEntries(shop)).toEqual([shopper.userId]);
+  expect(await rowsOf(shop, 'select from experiment_exposures')).toHaveLength(1);
 
   shop.setNow(START_MS + 31 * DAY_MS);
   await prune(shop.ledger);
-  expect(await storedEntries(shop)).toEqual([]);
+  expect(await rowsOf(shop, 'select from experiment_exposures')).toEqual([]);
   expect(await shop.report(report.id)).toEqual(report);
   expect(experimentListSchema.parse(await shop.admin('GET', '/experiments')).list).toMatchObject([
     { id: report.id },

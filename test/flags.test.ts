@@ -2,7 +2,7 @@ import { startUnleash } from '@bestboard/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { event, runCli, shopEnvironment, startShop, views } from './support/shop.ts';
 
-const ORDER_BY = { count: ['seen', 'sold'], log: ['sold', 'seen'] };
+const ORDER_BY = { people: ['seen', 'sold'], count: ['seen', 'sold'], log: ['sold', 'seen'] };
 
 test('a flag in Unleash changes the served order, changes it back, and never mixes variants', async () => {
   const unleash = await startUnleash();
@@ -24,21 +24,21 @@ test('a flag in Unleash changes the served order, changes it back, and never mix
     return [variant, list.map(({ productId }) => productId)];
   };
   await shop.send(views('seen', 20), event('order', 'sold', { unitPrice: 1000 }));
-  await expect.poll(pageFor).toEqual(['count', ORDER_BY.count]);
+  await expect.poll(pageFor).toEqual(['people', ORDER_BY.people]);
 
   expect(await cli('create')).toContain('Created ranking-popularity, ranking-sales');
   await cli('split', 'POPULARITY', 'log=100');
   await expect.poll(pageFor).toEqual(['log', ORDER_BY.log]);
   await toggle('off');
-  await expect.poll(pageFor).toEqual(['count', ORDER_BY.count]);
+  await expect.poll(pageFor).toEqual(['people', ORDER_BY.people]);
   await toggle('on');
   await expect.poll(pageFor).toEqual(['log', ORDER_BY.log]);
 
   await cli('split', 'POPULARITY', 'count=50', 'log=50');
-  await expect.poll(pageFor).toEqual(['count', ORDER_BY.count]);
+  await expect.poll(pageFor).toEqual(['people', ORDER_BY.people]);
   const askAll = () => Promise.all(Array.from({ length: 40 }, (_, n) => pageFor(`u${n}`)));
   const pages = await askAll();
-  expect(Object.fromEntries(pages)).toEqual(ORDER_BY);
+  expect(Object.fromEntries(pages)).toEqual({ count: ORDER_BY.count, log: ORDER_BY.log });
   for (const [variant, ids] of pages) expect(ids).toEqual(ORDER_BY[variant]);
   expect(await askAll()).toEqual(pages);
   expect(await cli()).toMatch(/POPULARITY +ranking-popularity +experiment +count 50%, log 50%/);
@@ -48,7 +48,7 @@ test('a flag in Unleash changes the served order, changes it back, and never mix
   await expect.poll(async () => (await pageFor())[0]).toBe('log');
   expect(await pageFor()).toEqual(['log', ['seen']]);
   await cli('off', 'POPULARITY');
-  await expect.poll(pageFor).toEqual(['count', ORDER_BY.count]);
+  await expect.poll(pageFor).toEqual(['people', ORDER_BY.people]);
 
   const refused = await runCli({ ...shop.environment, UNLEASH_API_TOKEN: 'wrong' }, 'flags');
   expect(refused).toMatchObject({ code: 1, stdout: expect.stringContaining('refused UNLEASH_API_TOKEN') });

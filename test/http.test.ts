@@ -35,7 +35,7 @@ test('POST and GET are one query, and a public reply holds no score', async () =
   );
   expect(data).toMatchObject({
     list: [{ rank: 1, productId: 'a/{b} 가', product: { name: '"</script>' } }],
-    variant: 'count',
+    variant: 'people',
     stale: false,
   });
   expect(JSON.stringify(data)).not.toMatch(/score|signal|weight/i);
@@ -55,7 +55,7 @@ test.each([
   ['/rankings?date=2026-02-30', 'write it as 2026-04-10'],
   ['/rankings?date=2027-01-01', 'is in the future'],
   ['/rankings?period=HOURLY&date=today', 'write it as 2026-04-10T15'],
-  ['/admin/rankings?algorithm=units', 'the choices are count, log, linear'],
+  ['/admin/rankings?algorithm=units', 'the choices are people, count, log, linear'],
 ])('%s is a 400 that names the cause', async (path, message) => {
   expect(await shop.call('GET', `/api/v1${path}`, { key: ADMIN_KEY })).toMatchObject({
     status: 400,

@@ -71,7 +71,7 @@ test('every operation takes its example, needs its key, and replies as described
     const { schema, example = {} } = requestBody?.content['application/json'] ?? {};
     const body = schema && JSON.stringify(example);
     const filled = path
-      .replace('pins/{id}', 'pins/1')
+      .replace(/(pins|exclusions)\/{id}/, '$1/1')
       .replace('{id}', 'p7')
       .replace('{ranking}', 'POPULARITY');
     const needed = parameters.filter((each) => each.in === 'query' && each.required);

@@ -28,7 +28,7 @@ test('a body of unknown length counts by the bytes that have come', async () => 
 test("an order's items fill the queue as events do", async () => {
   const shop = await startShop({ config: { limits: { queuedEvents: 10_000 } } });
   const postgres = await postgresOf(shop.environment);
-  await postgres.query('begin; select from log_head for update');
+  await postgres.query('begin; select from ledger_head for update');
   const waiting = shop.send(event('order', 'a', { items: Array(10_000).fill({ productId: 'a', price: 1 }) }));
   await expect.poll(() => metricOf(shop, 'bestboard_queued_events')).toBe(10_000);
   const refusal = await shop.call('POST', '/api/v1/events', { key: INGEST_KEY, body: views('b', 1) });

@@ -47,7 +47,7 @@ test('SIGTERM refuses new connections, answers the requests in progress and exit
   const ingest = await startRole('ingest', environment);
   const api = apiAt(ingest.url);
   const postgres = await postgresOf(environment);
-  await postgres.query('begin; select from log_head for update');
+  await postgres.query('begin; select from ledger_head for update');
   const receipt = api.send(views('a', 30));
   await expect.poll(() => metricOf(api, 'bestboard_queued_events')).toBe(30);
 

@@ -30,7 +30,7 @@ test('verify passes under live traffic, and names a damaged bucket, tally or boa
   const redis = redisAt();
   const verify = () => during(runCli(shop.environment, 'verify'), sendMore);
   const keys = await Promise.all(
-    ['bucket:day:*:views', 'tally:MONTHLY:views*', 'board:WEEKLY:views*top128'].map((pattern) =>
+    ['bucket:day:*:viewers', 'tally:MONTHLY:viewers*', 'board:WEEKLY:viewers*top128'].map((pattern) =>
       firstKey(redis, shop, pattern),
     ),
   );
@@ -54,8 +54,8 @@ test('rebuild repairs under live traffic, and no reader sees a part of a board',
   const steady = { period: 'WEEKLY', category: 'steady', size: 1000 };
   const whole = await shop.scores(steady);
   expect(whole).toHaveLength(STEADY.length);
-  await redis.zincrby(await firstKey(redis, shop, 'bucket:day:*:views'), 7, 'steady-8');
-  await redis.zincrby(await firstKey(redis, shop, 'tally:MONTHLY:views*'), 900, 'live-0');
+  await redis.zincrby(await firstKey(redis, shop, 'bucket:day:*:viewers'), 7, 'steady-8');
+  await redis.zincrby(await firstKey(redis, shop, 'tally:MONTHLY:viewers*'), 900, 'live-0');
 
   const rebuilt = await during(runCli(shop.environment, 'rebuild'), () =>
     Promise.all([
@@ -83,7 +83,7 @@ test('the scheduled check reports drift and repairs it', async () => {
   const redis = redisAt();
   await shop.send(views('a', 2), views('b', 1));
   await shop.scored();
-  await redis.zadd(await firstKey(redis, shop, 'board:DAILY:views*top128'), 99, 'b');
+  await redis.zadd(await firstKey(redis, shop, 'board:DAILY:viewers*top128'), 99, 'b');
   expect((await shop.scores())[0][0]).toBe('b');
 
   // Still the same slot, so no window moves and mends the board by the way.

@@ -6,8 +6,8 @@ import { event, startShop, views } from './support/shop.ts';
 const START_MS = Date.parse('2026-04-10T15:30+09:00');
 const DAY_MS = 86_400_000;
 
-test('under steady traffic, the dedupe tables, the log and Redis stop growing', async () => {
-  const shop = await startShop({ now: START_MS });
+test('under steady traffic, the dedupe tables, the journal, the log and Redis stop growing', async () => {
+  const shop = await startShop({ now: START_MS, config: { retention: { journalDays: 20 } } });
   const postgres = await postgresOf(shop.environment);
   const redis = redisAt();
   const rowsIn = async (table) => (await postgres.query(`select from ${table}`)).rowCount;
@@ -16,22 +16,30 @@ test('under steady traffic, the dedupe tables, the log and Redis stop growing', 
   // Fortnights, so that the weekday, and with it the set of buckets, is the same each time.
   for (let fortnight = 0; fortnight < 6; fortnight++) {
     shop.setNow(START_MS + fortnight * 14 * DAY_MS);
-    await shop.send(Array.from({ length: 50 }, (_, index) => event('view', `p${index}`, { userId: 'u' })));
+    await shop.send(
+      Array.from({ length: 50 }, (_, index) => event('view', `p${index}`, { sessionId: `s${fortnight}` })),
+    );
     await postgres.query("update log set written_at = written_at - interval '14 days'");
     await foldLog(shop.ledger);
     await shop.scored();
     await prune(shop.ledger);
-    sizes.push([await rowsIn('event_ids'), await rowsIn('view_marks'), await rowsIn('log')]);
+    sizes.push([
+      await rowsIn('event_ids'),
+      await rowsIn('log'),
+      await rowsIn('visit_marks'),
+      await rowsIn('journal'),
+      await rowsIn('shopper_keys'),
+    ]);
   }
 
-  expect(sizes).toEqual([50, 100, 150, 150, 150, 150].map((kept) => [kept, kept, 1]));
+  expect(sizes).toEqual([[50, 1, 50, 1, 1], [100, 1, 100, 2, 2], ...Array(4).fill([150, 1, 100, 2, 3])]);
   const oldestBucket = async () =>
     (await keysOf(redis, shop, '*:bucket:*'))
       .map((key) => /\d{8}T/.exec(key.split(':bucket:')[1])[0])
       .sort()[0];
   // The views of 28 days before the last fortnight, in the shop's day that began at 15:00 UTC.
   await expect.poll(oldestBucket).toMatch(/^202605(17|21)T/);
-  await expect.poll(() => keysOf(redis, shop, '*:tally:MONTHLY:views*')).toHaveLength(1);
+  await expect.poll(() => keysOf(redis, shop, '*:tally:MONTHLY:viewers*')).toHaveLength(1);
   expect((await shop.scores({ period: 'MONTHLY', date: '2026-04-01' }))[0][1]).toBe(0.2);
 });
 
@@ -77,13 +85,11 @@ test('erasing a shopper leaves their ids in no table, and the totals as they wer
     return found.sort();
   };
   const before = await shop.scored();
-  expect(await tablesWith('-to-erase')).toEqual(['order_lines', 'shoppers', 'votes']);
+  expect(await tablesWith('-to-erase')).toEqual(['shopper_keys', 'shoppers']);
 
   await shop.admin('DELETE', `/shoppers/${shopper.userId}`);
 
   expect(await tablesWith('-to-erase')).toEqual([]);
-  expect(await tablesWith('bystander')).toEqual(['order_lines', 'votes']);
-  // Marks hold hashes of ids. The bystander's view and cart are left.
-  expect((await postgres.query('select from view_marks')).rowCount).toBe(2);
+  expect(await tablesWith('bystander')).toEqual(['shopper_keys']);
   expect(await shop.scored()).toEqual(before);
 });

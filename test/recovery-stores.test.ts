@@ -79,7 +79,7 @@ test('boards stay exact when Redis is emptied, rolled back, loses replies or run
 test('a script that dies halfway is neither repeated nor left half done', async () => {
   const shop = await startSmallShop({ REDIS_URL: server.url });
   const redis = redisAt(server.url);
-  const lastKey = async () => (await keysOf(redis, shop, '{POPULARITY:ALL:ALL}:tally:MONTHLY:views*'))[0];
+  const lastKey = async () => (await keysOf(redis, shop, '{POPULARITY:ALL:ALL}:tally:MONTHLY:viewers*'))[0];
   await expect.poll(lastKey).toBeDefined();
   await expect.poll(() => keysOf(redis, shop, '*bucket:slot*views')).not.toEqual([]);
   // The script adds to the buckets, then fails on this key.
@@ -120,7 +120,7 @@ test('while PostgreSQL is down, reads go on and events get 503 with Retry-After'
 test('a full queue pushes back, and what it refused can be sent again', async () => {
   const shop = await startShop({ config: { limits: { queuedEvents: 10_000 } } });
   const postgres = await postgresOf(shop.environment);
-  await postgres.query('begin; select from log_head for update');
+  await postgres.query('begin; select from ledger_head for update');
   const waiting = shop.send(views('a', 10_000));
   await expect.poll(() => metricOf(shop, 'bestboard_queued_events')).toBe(10_000);
 

@@ -227,10 +227,10 @@ test("explain gives each signal's count, weight and share, and the history", asy
     views('b', 20),
   );
   const explained = await shop.admin('GET', '/products/a/explain?date=today');
-  expect(explained).toMatchObject({ rank: 2, score: 1, variant: 'count' });
+  expect(explained).toMatchObject({ rank: 2, score: 1, variant: 'people' });
   expect(explained.signals.filter((signal) => signal.points)).toEqual([
-    { signal: 'views', count: 2, counted: 3, weight: 0.1, points: 0.3, share: 0.3 },
-    { signal: 'orders', count: 1, counted: 1, weight: 0.7, points: 0.7, share: 0.7 },
+    { signal: 'viewers', count: 2, counted: 3, weight: 0.1, points: 0.3, share: 0.3 },
+    { signal: 'buyers', count: 1, counted: 1, weight: 0.7, points: 0.7, share: 0.7 },
   ]);
   const { history } = await shop.admin('GET', '/products/a/explain?period=WEEKLY');
   expect(history.map((bucket) => bucket.points)).toEqual([0, 0, 0, 0, 0, 1, 0.9]);

@@ -1,5 +1,14 @@
 import { foldLog, SLOTS_KEPT_MS } from '@bestboard/ledger';
-import { type Changes, cellOf, countOrder, floorTo, HOUR_MS, type Span } from '@bestboard/ranking';
+import {
+  type Changes,
+  cellOf,
+  countSale,
+  floorTo,
+  HOUR_MS,
+  NOBODY,
+  QUANTITY_STEPS,
+  type Span,
+} from '@bestboard/ranking';
 import { range } from 'd3-array';
 import { write } from '../../libs/ledger/src/log/write.ts';
 import { createActions, priceOf, productId, profileOf, type Workload } from '../load/workload.ts';
@@ -10,7 +19,7 @@ const EVENTS_PER_ENTRY = 1_000_000;
 
 /**
  * Stores the totals that ingesting `count` events over `span` would leave, by writing their sums to the log.
- * It leaves out their ids, view marks, likes and order lines, which no board is made from.
+ * It leaves out their ids, the journal, marks, likes and order lines, which no board is made from.
  */
 export async function loadSummed(
   { ledger, pids }: StoppedShop,
@@ -28,17 +37,14 @@ export async function loadSummed(
     const atMs = span.fromMs + ((span.toMs - span.fromMs) * index) / count;
     const occurredAtMs = atMs < byTheHourUntilMs ? floorTo(atMs, HOUR_MS) : atMs;
     const placement = { productId: ids[product] as string, occurredAtMs, cell: cellOf(gender, age) };
+    if (type === 'view') changes.add('viewers', placement, 1);
     if (type !== 'order') return changes.add(type === 'view' ? 'views' : 'likes', placement, 1);
-    const amount = priceOf(product);
-    const line = {
-      ...placement,
-      sku: placement.productId,
-      quantity: 1,
-      quantityLeft: 1,
-      amount,
-      revenueLeft: amount,
-    };
-    countOrder([line], 1, changes);
+    const left = { quantityLeft: QUANTITY_STEPS, revenueLeft: 1000 * priceOf(product) };
+    countSale(
+      [{ ...placement, ...left, sku: placement.productId, user: NOBODY, session: NOBODY }],
+      1,
+      changes,
+    );
   };
 
   await timeStep(`load the sums of ${count} past events`, pids, async () => {

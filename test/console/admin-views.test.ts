@@ -36,7 +36,7 @@ test('the lab compares algorithms, warns of a drowning signal, and previews weig
   const page = await open(await startBoutique(), '/console/lab', { signedIn: true });
   const [baseline, third] = [region(page, 'Baseline'), region(page, 'Third')];
   await expectTexts(baseline.locator('.name')).toEqual([COAT, SOCKS, BAG]);
-  await baseline.getByRole('img', { name: 'Views 41.7%, Orders 58.3%' }).waitFor();
+  await baseline.getByRole('img', { name: 'Viewers 41.7%, Buyers 58.3%' }).waitFor();
   await expectTexts(third.locator('.name')).toEqual([BAG, COAT, SOCKS]);
   await third.getByRole('img', { name: 'up 2' }).waitFor();
   await expectText(third).toContain('Revenue drowns the other signals. A weight near 0.00003');
@@ -67,7 +67,7 @@ test('the product view explains a score, and pins, hides and sells out', async (
   await page.getByRole('link', { name: BAG }).click();
   await expectTexts(page.locator('.figure dd')).toEqual(['3', '1.2']);
   const cells = (section, row) => region(page, section).getByRole('row', { name: row }).getByRole('cell');
-  await expectTexts(cells('Why this score', 'Views')).toEqual(['5', '× 0.1', '0.5', '41.7%']);
+  await expectTexts(cells('Why this score', 'Viewers')).toEqual(['5', '× 0.1', '0.5', '41.7%']);
   await expectTexts(cells('Ranks now', 'Sales')).toEqual(['1', '1', '1', '1']);
   await page.getByRole('link', { name: 'No. 2 in Women', exact: true }).waitFor();
   await expect.poll(() => page.locator('.recharts-bar-rectangle path').count()).toBe(2);

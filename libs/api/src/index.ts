@@ -1,4 +1,5 @@
 export * from './admin-replies.ts';
+export * from './exclusions.ts';
 export * from './experiments.ts';
 export * from './http/envelope.ts';
 export * from './http/request.ts';

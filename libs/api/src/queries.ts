@@ -16,7 +16,7 @@ const wholeNumber = (max: number) =>
     (value) => (typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value),
     z.int().min(1).max(max),
   );
-const yesOrNo = z.preprocess(
+export const yesOrNo = z.preprocess(
   (value) => (value === 'true' || value === 'false' ? value === 'true' : value),
   z.boolean(),
 );
@@ -101,7 +101,11 @@ export const ranksRequestSchema = bestItemsSchema
   .omit({ pageRequest: true, fill: true })
   .extend({ productIds: z.array(idSchema).min(1).max(MAX_PRODUCTS_PER_LOOKUP) });
 
-const instant = z.union([z.string(), z.number()]);
+export const instant = z.union([z.string(), z.number()]);
+export const noteSchema = z
+  .string()
+  .max(500)
+  .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must be plain text on one line');
 
 export const pinRequestSchema = z
   .strictObject({
@@ -114,11 +118,7 @@ export const pinRequestSchema = z
     category: idSchema.optional().describe('A path, or ALL for the board of all categories'),
     startsAt: instant.optional().describe("Written like an event's occurredAt. Now by default"),
     endsAt: instant,
-    note: z
-      .string()
-      .max(500)
-      .regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must be plain text on one line')
-      .optional(),
+    note: noteSchema.optional(),
   })
   .describe('A facet that is left out matches every board');
 

@@ -3,6 +3,7 @@
 -- ARGV[4], ARGV[6]… JSON: {keyCount, productIds}, for the next keyCount keys
 -- ARGV[5], ARGV[7]… those products' amounts as doubles, since Lua writes only 14 digits as text
 -- Returns, for each key, its size and then the products' new scores as doubles.
+local EXACT = 2 ^ 53 - 1
 return fenced(function()
   local replies = {}
   local keyIndex = 2
@@ -17,7 +18,13 @@ return fenced(function()
       local scores = redis.call('ZMSCORE', key, unpack(productIds))
       local kept, keptCount, zeros = {}, 0, {}
       for i = 1, #productIds do
-        local score = (scores[i] or 0) + amounts[i]
+        local before = tonumber(scores[i] or 0)
+        local score = before + amounts[i]
+        -- Digits that were lost above 2^53 would stay wrong below it. A failed script has the lane made again.
+        if (before > EXACT or before < -EXACT or amounts[i] > EXACT or amounts[i] < -EXACT)
+          and math.abs(score) <= EXACT then
+          error('INEXACT a score has come down from beyond 2^53, so its lane is made again')
+        end
         scores[i] = score
         -- Negative sums stay, since a later like must first make up for an unlike.
         if score == 0 then

@@ -11,10 +11,19 @@ export interface EventBase {
   gender?: string | undefined;
   /** Years, or a band such as TWENTIES. The shopper's profile by default. */
   age?: number | string | undefined;
+  /** A crawler's views and carts are ignored, by either of these. */
+  isBot?: boolean | undefined;
+  userAgent?: string | undefined;
+  /** An order's ISO 4217 code. The shop's by default. */
+  currency?: string | undefined;
+  /** When an order was last edited. It puts edits in order. */
+  updatedAt?: Date | string | number | undefined;
 }
 
 export interface Item {
   productId: Id;
+  /** Tells apart an order's entries for one product, such as two sizes. */
+  lineId?: Id | undefined;
   quantity?: number | undefined;
   /** The catalogue's price by default. */
   unitPrice?: number | undefined;

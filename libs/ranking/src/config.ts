@@ -6,6 +6,8 @@ import { validate } from './validation.ts';
 
 const hasEntries = (record: object) => Object.keys(record).length > 0;
 
+const currencySchema = z.string().regex(/^[A-Z]{3}$/, 'must be an ISO 4217 code such as KRW');
+
 const rankingSchema = z
   .strictObject({
     algorithms: z
@@ -38,6 +40,11 @@ const sections = {
   }),
   retention: z.strictObject({
     eventIdDays: z.number().min(1).max(3650).describe('How long after receipt an event id is remembered'),
+    journalDays: z
+      .number()
+      .min(1)
+      .max(3650)
+      .describe('How long after receipt an event can be excluded. Imported ones are kept for good'),
     logMinutes: z
       .number()
       .min(1)
@@ -68,10 +75,10 @@ const configSchema = z.strictObject({
     .record(z.string().regex(/^[A-Z][A-Z0-9_]{0,39}$/, 'a name is capitals, digits or _'), rankingSchema)
     .refine(hasEntries, 'needs a ranking')
     .describe('The first is the default. These replace the shipped rankings'),
-  currency: z
-    .string()
-    .regex(/^[A-Z]{3}$/, 'must be an ISO 4217 code such as KRW')
-    .describe('How the console shows prices'),
+  currency: currencySchema.optional().describe("The shop's. By default, the first that an order names"),
+  exchangeRates: z
+    .record(currencySchema, z.number().positive().max(1e9))
+    .describe("What one unit of another currency is worth in the shop's"),
   corsOrigins: z
     .array(
       z

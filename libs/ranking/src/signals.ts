@@ -1,4 +1,14 @@
-export const SIGNALS = ['views', 'carts', 'likes', 'orders', 'units', 'revenue', 'logRevenue'] as const;
+export const SIGNALS = [
+  'views',
+  'viewers',
+  'carts',
+  'likes',
+  'orders',
+  'buyers',
+  'units',
+  'revenue',
+  'logRevenue',
+] as const;
 export type Signal = (typeof SIGNALS)[number];
 
 export const PIPELINES = ['POPULARITY', 'SALES'] as const;
@@ -7,10 +17,10 @@ export type Pipeline = (typeof PIPELINES)[number];
 /** SALES reads only what orders make, so it never waits behind views. */
 export const PIPELINE_SIGNALS: Record<Pipeline, readonly Signal[]> = {
   POPULARITY: SIGNALS,
-  SALES: ['orders', 'units', 'revenue', 'logRevenue'],
+  SALES: ['orders', 'buyers', 'units', 'revenue', 'logRevenue'],
 };
 
-/** Signals are stored as integers so that sums are exact: money and its logarithm in thousandths. */
+/** Signals are stored as integers so that sums are exact: quantities, money and its logarithm in thousandths. */
 export function storedPerUnit(signal: Signal): number {
-  return signal === 'revenue' || signal === 'logRevenue' ? 1000 : 1;
+  return signal === 'units' || signal === 'revenue' || signal === 'logRevenue' ? 1000 : 1;
 }

@@ -32,10 +32,13 @@ describe('events', () => {
       eventId: '7',
       occurredAtMs: nowMs - 1_800_000,
       items: [{ productId: '3', unitPrice: 2.5 }],
+      isFlat: false,
     });
-    expect(read({ eventId: 1, productId: 2 }, { typeName: 'likeaddedevent', sentAtMs: 5 })).toMatchObject({
+    expect(
+      read({ eventId: 1, productId: 2 }, { typeName: 'likeaddedevent', sentAtMs: nowMs - 5 }),
+    ).toMatchObject({
       type: 'like',
-      occurredAtMs: 5,
+      occurredAtMs: nowMs - 5,
     });
   });
 
@@ -65,7 +68,7 @@ describe('events', () => {
     [{ ...view, userId: 2 ** 53 }, 'too large to be exact'],
     [{ ...view, userId: true }, 'userId: cannot be true'],
     [{ ...view, occurredAt: nowMs + 300_001 }, 'more than 5 minutes in the future'],
-    [{ ...view, type: 'order', quantity: 0 }, 'not a whole number above zero'],
+    [{ ...view, type: 'order', quantity: 0 }, 'is not 0.001 or more'],
     [{ ...view, type: 'order', unitPrice: -1 }, 'unitPrice -1 is not a number from 0'],
     [{ eventId: 1, type: 'order', items: [{}] }, 'items.0.productId: is missing'],
     [{ eventId: 1, type: 'cancel' }, 'needs an orderId or a productId'],
@@ -88,7 +91,7 @@ describe('config', () => {
   test("a shop's file changes only what it names", () => {
     const config = readConfig(shipped, { retention: { eventIdDays: 7 } });
     expect(config.retention).toEqual({ ...shipped.retention, eventIdDays: 7 });
-    expect(config.rankings.POPULARITY).toMatchObject({ defaultAlgorithm: 'count', carryOver: 0.1 });
+    expect(config.rankings.POPULARITY).toMatchObject({ defaultAlgorithm: 'people', carryOver: 0.1 });
   });
 
   test.each([

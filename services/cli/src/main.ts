@@ -1,6 +1,7 @@
 import { describeError } from '@bestboard/runtime';
 import { Command } from 'commander';
 import { demoCommand } from './commands/demo.ts';
+import { excludeCommand } from './commands/exclude.ts';
 import { experimentCommand } from './commands/experiment.ts';
 import { flagsCommand } from './commands/flags.ts';
 import { pointToHelp, SETTINGS_HELP } from './commands/help.ts';
@@ -19,6 +20,7 @@ const program = new Command('bestboard')
   .addCommand(demoCommand)
   .addCommand(importCommand)
   .addCommand(topCommand)
+  .addCommand(excludeCommand)
   .addCommand(flagsCommand)
   .addCommand(experimentCommand)
   .addCommand(verifyCommand)

@@ -5,6 +5,7 @@ import {
   createEventReader,
   InputError,
   orInputError,
+  ROUTES,
   type ShopEvent,
 } from '@bestboard/ranking';
 import type { Context } from '@bestboard/runtime';
@@ -48,10 +49,13 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
     refuseIfFull: () => queue.refuseIfFull(),
     async take(source, deliveries) {
       const nowMs = clock();
+      const route = ROUTES.find((each) => each === source);
       const read = deliveries.map(({ raw, sentAtMs, typeName }) =>
         raw instanceof InputError
           ? raw
-          : orInputError(() => (raw === IGNORED ? 'ignored' : readEvent(raw, { nowMs, sentAtMs, typeName }))),
+          : orInputError(() =>
+              raw === IGNORED ? 'ignored' : readEvent(raw, { nowMs, sentAtMs, typeName, route }),
+            ),
       );
       const isEvent = (each: (typeof read)[number]): each is ShopEvent =>
         each !== 'ignored' && !(each instanceof InputError);

@@ -92,7 +92,7 @@ async function signals(day?: string, cells = cellsOf(EVERYONE)) {
   const fromMs = day ? Date.parse(`${day}T00:00+09:00`) : 0;
   const spans = [{ fromMs, toMs: day ? fromMs + DAY_MS : OPEN_END_MS }];
   const sums: Record<string, number> = {};
-  const wanted = SIGNALS.filter((signal) => signal !== 'logRevenue');
+  const wanted = SIGNALS.filter((signal) => !['logRevenue', 'viewers', 'buyers'].includes(signal));
   await readSignals(ledger, { spans, signals: wanted, cells }, ({ signal, amounts }) =>
     forEachAmount(amounts, (productId, amount) => {
       const key = `${productId} ${signal}`;
@@ -100,7 +100,9 @@ async function signals(day?: string, cells = cellsOf(EVERYONE)) {
     }),
   );
   const standing = Object.entries(sums).filter(([, sum]) => sum !== 0);
-  return Object.fromEntries(standing.map(([key, sum]) => [key, key.endsWith('revenue') ? sum / 1000 : sum]));
+  return Object.fromEntries(
+    standing.map(([key, sum]) => [key, /revenue|units/.test(key) ? sum / 1000 : sum]),
+  );
 }
 
 const catalogue = () =>
@@ -350,7 +352,9 @@ describe('undo', () => {
     expect(await listImports(ledger, 10)).toMatchObject([{ state: 'unfinished' }]);
     expect(await events(file)).toMatchObject({ accepted: 1, duplicates: 1 });
     await undoImport(ledger, 1);
-    expect(await signals()).toEqual({ 'p orders': 1, 'p units': 1, 'p revenue': 1 });
+    expect(await signals()).toEqual({ 'p views': 1, 'p orders': 1, 'p units': 1, 'p revenue': 1 });
+    await undoImport(ledger, 2);
+    expect(await signals()).toEqual({});
   });
 
   test('restores products, but for what was changed again', async () => {

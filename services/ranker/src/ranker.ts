@@ -1,4 +1,4 @@
-import { foldLog, prune, requestRebuild, retireOldSlots } from '@bestboard/ledger';
+import { foldLog, prune, requestRebuild, retireOldSlots, runNextRecount } from '@bestboard/ledger';
 import { MINUTE_MS, PIPELINES } from '@bestboard/ranking';
 import { startLoop } from '@bestboard/runtime';
 import { createRankerMetrics } from './metrics.ts';
@@ -6,6 +6,7 @@ import { PipelineRunner, type RankerParts } from './pipeline.ts';
 import { verify } from './verify/verify.ts';
 
 const FOLD_EVERY_MS = 5000;
+const RECOUNT_EVERY_MS = 500;
 const UPKEEP_EVERY_MS = 5000;
 
 /** Starts both pipelines, and the upkeep that goes with leading POPULARITY. */
@@ -38,6 +39,9 @@ export function startRanker(parts: RankerParts): { stop(): Promise<void> } {
     whileLeading('totals', FOLD_EVERY_MS, async () => {
       await foldLog(ledger);
       await retireOldSlots(ledger);
+    }),
+    whileLeading('recount', RECOUNT_EVERY_MS, async () => {
+      while (!signal.aborted && (await runNextRecount(ledger, signal)));
     }),
     whileLeading('retention', UPKEEP_EVERY_MS, () => prune(ledger, signal)),
     whileLeading('scheduled check', UPKEEP_EVERY_MS, checkWhenDue),

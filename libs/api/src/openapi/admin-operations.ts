@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import * as replies from '../admin-replies.ts';
+import * as exclusions from '../exclusions.ts';
 import * as experiments from '../experiments.ts';
 import * as queries from '../queries.ts';
 import type { OperationGroup } from './operation.ts';
@@ -66,6 +67,30 @@ export const administering: OperationGroup = {
       route: 'DELETE /api/v1/admin/pins/{id}',
       summary: 'Remove a pin',
       reply: replies.storedPinSchema,
+      errors: ['NOT_FOUND'],
+    },
+    {
+      id: 'listExclusions',
+      route: 'GET /api/v1/admin/exclusions',
+      summary: 'Exclusions, with their progress and what each took',
+      reply: exclusions.exclusionListSchema,
+    },
+    {
+      id: 'createExclusion',
+      route: 'POST /api/v1/admin/exclusions',
+      summary: 'Take events out of every board and experiment, past and future',
+      description:
+        'It answers within about 3 seconds. If it is still being applied then, the list shows its progress.',
+      query: exclusions.exclusionQuerySchema,
+      body: exclusions.exclusionRequestSchema,
+      example: { shoppers: ['u41', 'u42'], note: 'one seller, two accounts' },
+      reply: z.union([exclusions.exclusionSchema, exclusions.exclusionPreviewSchema]),
+    },
+    {
+      id: 'liftExclusion',
+      route: 'DELETE /api/v1/admin/exclusions/{id}',
+      summary: 'Give back all that an exclusion took',
+      reply: exclusions.exclusionSchema,
       errors: ['NOT_FOUND'],
     },
     {

@@ -1,6 +1,7 @@
 import { algorithmSchema, eventSchema, productSchema, shopperSchema } from '@bestboard/ranking';
 import { z } from 'zod';
 import * as admin from '../admin-replies.ts';
+import { exclusionSchema } from '../exclusions.ts';
 import { experimentReportSchema } from '../experiments.ts';
 import { bestItemsSchema } from '../queries.ts';
 import * as replies from '../replies.ts';
@@ -28,6 +29,7 @@ const NAMED = {
   AdminProduct: admin.adminProductSchema,
   Algorithm: algorithmSchema,
   Pin: admin.storedPinSchema,
+  Exclusion: exclusionSchema,
   ExperimentReport: experimentReportSchema,
   Failure: replies.failureSchema,
 };

@@ -14,6 +14,8 @@ export class CatalogueMirror {
   /** The log entry that the mirror has caught up with. */
   seq = 0;
   pins: readonly Pin[] = [];
+  /** The first currency that an order named. */
+  firstCurrency: string | null = null;
   readonly #db: Db;
   readonly #products = new Map<string, { listing: Listing; detailsJson: string }>();
   /** Products that are listed alike share one object, so callers can cache by it. */
@@ -75,6 +77,9 @@ export class CatalogueMirror {
       after = last;
     }
     this.pins = await listPins(this.#db);
+    this.firstCurrency = (
+      await this.#db.selectFrom('ledger_head').select('currency').executeTakeFirstOrThrow()
+    ).currency;
     this.seq = toSeq;
   }
 

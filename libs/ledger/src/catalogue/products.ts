@@ -4,7 +4,8 @@ import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Tables } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
-import { type Write, write } from '../log/write.ts';
+import type { Write } from '../log/write.ts';
+import { writeAndRecount } from '../recount/runner.ts';
 import { findVariantConflicts, writeVariants } from './variants.ts';
 
 export type ProductRow = Tables['products'];
@@ -106,11 +107,15 @@ export async function writeProducts(
   return conflicts;
 }
 
-export function putProducts(
+/** A longer merge of variants goes on in the ranker. */
+const MERGE_PATIENCE_MS = 20_000;
+
+export async function putProducts(
   ledger: Ledger,
   updates: readonly ProductUpdate[],
 ): Promise<(InputError | undefined)[]> {
-  return write(ledger, (current) => writeProducts(current, updates));
+  const signal = AbortSignal.timeout(MERGE_PATIENCE_MS);
+  return writeAndRecount(ledger, (current) => writeProducts(current, updates), signal);
 }
 
 /** The rows stay, blank and marked, so that servers following the catalogue see them go. */

@@ -10,6 +10,9 @@ export interface Lookups {
   cellOf(event: ShopEvent): number;
 }
 
+export const skusOf = (event: ShopEvent): string[] =>
+  'items' in event ? event.items.map((item) => item.productId) : [event.productId];
+
 export async function readVariantOwners(trx: Db, skus: Iterable<string>): Promise<Map<string, string>> {
   const rows = await trx
     .selectFrom('variants')
@@ -49,11 +52,9 @@ export async function loadLookups(
   const { rows } = await sql<{ variants: boolean; shoppers: boolean }>`
     select exists (select from variants) as variants, exists (select from shoppers) as shoppers
   `.execute(trx);
-  const skus = () =>
-    events.flatMap((event) =>
-      'items' in event ? event.items.map((item) => item.productId) : event.productId,
-    );
-  const owners = rows[0]?.variants ? await readVariantOwners(trx, new Set(skus())) : undefined;
+  const owners = rows[0]?.variants
+    ? await readVariantOwners(trx, new Set(events.flatMap(skusOf)))
+    : undefined;
   const profiles = rows[0]?.shoppers ? await readProfiles(trx, events) : undefined;
   const productOf = (sku: string) => owners?.get(sku) ?? sku;
   const unpriced = events

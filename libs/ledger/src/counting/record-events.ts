@@ -1,123 +1,205 @@
 import {
-  Changes,
-  eventIdentity,
-  forEachAmount,
-  type ProductEvent,
+  countVisit,
+  InputError,
+  isVisit,
+  judgeVisit,
+  NO_IMPORT,
+  NOBODY,
+  type Origin,
+  type Rules,
   type ShopEvent,
-  shopperKey,
+  STATE,
+  shopperOf,
 } from '@bestboard/ranking';
-import { recordActivity } from '../experiments/activity.ts';
+import { MAX_PRODUCT_IDS } from '../catalogue/product-numbers.ts';
+import { noteLaterEvents, readRules } from '../exclusions/rules.ts';
+import { appendToJournal } from '../journal/append.ts';
+import type { NewFact } from '../journal/columns.ts';
+import { addMarks, loadMarks } from '../journal/marks.ts';
 import type { Ledger } from '../ledger.ts';
-import { type Write, write } from '../log/write.ts';
-import { eventKey, KeySet, markKey } from './key-set.ts';
-import { loadLookups } from './lookups.ts';
-import { cancelOrder, loadOrdersFor, type Outcome, placeOrder } from './sales.ts';
-import { VoteBook } from './vote-book.ts';
+import { rehearse, type Write, write } from '../log/write.ts';
+import { NothingToCancelError, SalesDesk } from '../orders/sales-desk.ts';
+import { StandIns } from '../shoppers/stand-ins.ts';
+import { Claims, originAfter } from './claims.ts';
+import { earlyMarkOf } from './early-marks.ts';
+import { keyOf, plainKeyOf } from './event-keys.ts';
+import { loadLookups, skusOf } from './lookups.ts';
+import type { Outcome } from './outcome.ts';
+import { castVotes } from './votes.ts';
 
 export interface RecordOptions {
-  /** Marks every row as this import's, so that it is kept for good and can be undone. */
+  /** Marks every fact as this import's, so that it is kept for good and can be undone. */
   importId?: number;
 }
 
-const isVote = (event: ShopEvent): event is ProductEvent => event.type === 'like' || event.type === 'unlike';
+/** No stored import has this id. */
+const DRY_RUN_ID = -1;
 
-/** For a view or cart by a known shopper, the key under which it counts once an hour. */
-function markOf(
-  { config, calendar }: Ledger,
-  event: ShopEvent,
-  productOf: (sku: string) => string,
-): string | undefined {
-  if ((event.type !== 'view' && event.type !== 'cart') || config.events.countRepeatViews) return undefined;
-  const shopper = shopperKey(event);
-  if (shopper === '') return undefined;
-  return markKey(
-    shopper,
-    `${event.type}\n${calendar.startOf('hour', event.occurredAtMs)}\n${productOf(event.productId)}`,
-  );
+const isDefined = (key: string | undefined) => key !== undefined;
+
+/** Gives each visit its state, in the order of arrival, and counts it. */
+async function judgeVisits(current: Write, visits: NewFact[], isNew: (shopper: number) => boolean) {
+  const { calendar, config } = current.ledger;
+  const marks = (
+    await loadMarks(
+      current,
+      visits.filter((visit) => shopperOf(visit) !== NOBODY),
+      isNew,
+    )
+  ).values();
+  for (const visit of visits) {
+    const own = shopperOf(visit) === NOBODY ? undefined : marks.next().value;
+    visit.state = judgeVisit(visit, own, calendar, config.events.countRepeatViews);
+    countVisit(visit, 1, current.changes);
+  }
 }
 
-async function keepForUndo({ trx, changes }: Write, importId: number, rowless: Changes): Promise<void> {
-  const slices = rowless.slices();
-  if (slices.length === 0) return;
-  await trx
-    .insertInto('imported_changes')
-    .values({ import_id: importId, slices: JSON.stringify(slices) })
-    .execute();
-  for (const { signal, startMs, cell, amounts } of slices) {
-    forEachAmount(amounts, (productId, amount) =>
-      changes.add(signal, { productId, occurredAtMs: startMs, cell }, amount),
+/** Tells which events have come before, and remembers the others. */
+async function loadMemory(
+  current: Write,
+  events: readonly ShopEvent[],
+  keys: readonly (string | undefined)[],
+  productOf: (sku: string) => string,
+  importId: number,
+  rules: Rules,
+) {
+  const { ledger } = current;
+  const isUpgraded = ledger.upgradedAtMs !== null;
+  const earlyKeys = isUpgraded
+    ? events.map((event) => (event.type === 'cancel' ? plainKeyOf(event) : undefined))
+    : [];
+  const earlyMarks = isUpgraded ? events.map((event) => earlyMarkOf(ledger, event, productOf)) : [];
+  const ids = await Claims.load(
+    current,
+    'event_ids',
+    [...keys, ...earlyKeys].filter(isDefined),
+    importId,
+    rules,
+  );
+  const marks = await Claims.load(current, 'early_view_marks', earlyMarks.filter(isDefined), importId, rules);
+  return {
+    originOf(index: number): Origin | 'duplicate' {
+      const own = ids.claimantsOf(keys[index]);
+      if (!isUpgraded) return originAfter(own, importId);
+      const early = [...ids.claimantsOf(earlyKeys[index]), ...marks.claimantsOf(earlyMarks[index])];
+      return originAfter([...own, ...early], importId);
+    },
+    remember: (index: number) => keys[index] !== undefined && ids.add(keys[index]),
+    save: () => ids.save().then(() => marks.save()),
+  };
+}
+
+/** Works out what a batch does, without writing. `save` then stores all of it. */
+async function judgeBatch(
+  current: Write,
+  events: readonly ShopEvent[],
+  keys: readonly (string | undefined)[],
+  importId: number,
+) {
+  const { ledger, trx, products } = current;
+  const { rules } = await readRules(current);
+  const lookups = await loadLookups(trx, events, ledger.calendar);
+  const memory = await loadMemory(current, events, keys, lookups.productOf, importId, rules);
+  const fresh = events.filter((_, index) => memory.originOf(index) !== 'duplicate');
+  const standIns = await StandIns.load(current, fresh);
+  const actorOf = (event: ShopEvent) =>
+    standIns.actorOf(
+      event,
+      event.occurredAtMs,
+      importId !== NO_IMPORT || !(event.type === 'view' || event.type === 'cart'),
     );
-  }
+  const desk = await SalesDesk.open(current, fresh, actorOf, lookups, rules);
+
+  const factsByEvent: (NewFact[] | undefined)[] = [];
+  const outcomes = events.map((event, index): Outcome => {
+    const origin = memory.originOf(index);
+    if (origin === 'duplicate') return origin;
+    const skus = skusOf(event);
+    if (!skus.every((sku) => products.hasRoomFor(sku)))
+      return new InputError(`a shop's events may name up to ${MAX_PRODUCT_IDS} different product ids`);
+    const { type, occurredAtMs, route } = event;
+    const { user, session } = actorOf(event);
+    const { behind } = origin;
+    const [cell, day] = [lookups.cellOf(event), ledger.calendar.dayOf(occurredAtMs)];
+    const facts = (skus.length > 0 ? skus : ['']).map((sku) => {
+      const productId = lookups.productOf(sku);
+      const fact: NewFact = {
+        type,
+        sku,
+        productId,
+        occurredAtMs,
+        cell,
+        user,
+        session,
+        importId,
+        behind,
+        route,
+        day,
+        state: 0,
+      };
+      if (rules.admits(fact)) fact.state = STATE.admitted;
+      return fact;
+    });
+    const outcome = 'items' in event ? desk.take(event, facts[0] as NewFact, index) : 'accepted';
+    // A rejected event is forgotten, so that it can be sent again, mended, with its id.
+    if (outcome instanceof InputError) return outcome;
+    memory.remember(index);
+    if (outcome === 'accepted' || behind) factsByEvent[index] = facts;
+    return behind ? 'duplicate' : outcome;
+  });
+
+  const saveSales = await desk.close(outcomes, standIns.isNew);
+  const facts = factsByEvent.flatMap((own) => own ?? []);
+  await judgeVisits(
+    current,
+    facts.filter((fact) => fact.state !== 0 && isVisit(fact)),
+    standIns.isNew,
+  );
+  factsByEvent.forEach((own, index) => {
+    if (own?.[0]?.state === STATE.admitted && isVisit(own[0])) outcomes[index] = 'duplicate';
+  });
+  const votes = facts.filter(({ type }) => type === 'like' || type === 'unlike');
+  const saveVotes = await castVotes(current, votes, rules, current.changes, standIns.isNew);
+
+  const save = async () => {
+    await memory.save();
+    await standIns.save();
+    await appendToJournal(current, facts);
+    await addMarks(
+      current,
+      facts.filter(({ state }) => state & STATE.marked),
+    );
+    await saveVotes();
+    await saveSales();
+    await noteLaterEvents(
+      trx,
+      facts.filter(({ state, behind }) => state === 0 && !behind),
+      rules,
+    );
+    current.eventCount = outcomes.filter((outcome) => outcome === 'accepted').length;
+  };
+  return { outcomes, save };
 }
 
 /** Counts a batch in the order given, all or nothing. Once it resolves, the accepted events are durable. */
 export function recordEvents(
   ledger: Ledger,
   events: readonly ShopEvent[],
-  options: RecordOptions = {},
+  { importId = NO_IMPORT }: RecordOptions = {},
 ): Promise<Outcome[]> {
-  const importId = options.importId ?? null;
-  const keys = events.map((event) => eventKey(eventIdentity(event)));
-  // Worked out before the lock is taken. Only a variant's mark has to wait for the catalogue.
-  const ownMarks = events.map((event) => markOf(ledger, event, (sku) => sku));
-
+  // Worked out before the lock is taken.
+  const keys = events.map(keyOf);
   return write(ledger, async (current) => {
-    const { trx } = current;
-    const lookups = await loadLookups(trx, events, ledger.calendar);
-    const marks = events.map((event, index) =>
-      'productId' in event && lookups.productOf(event.productId) !== event.productId
-        ? markOf(ledger, event, lookups.productOf)
-        : ownMarks[index],
-    );
-    const seen = await KeySet.load(trx, 'event_ids', keys);
-    const marked = await KeySet.load(
-      trx,
-      'view_marks',
-      marks.filter((mark) => mark !== undefined),
-    );
-    const pairs = events
-      .filter(isVote)
-      .map((event) => ({ shopper: shopperKey(event), productId: lookups.productOf(event.productId) }));
-    const votes = (await VoteBook.load(current, pairs)).retract();
-    const orders = (await loadOrdersFor(current, events, lookups)).retract();
-    const rowless = importId === null ? current.changes : new Changes();
-
-    const count = (event: ShopEvent, key: string, mark: string | undefined): Outcome => {
-      if (event.type === 'order') return placeOrder(orders, event, key, lookups, importId);
-      if (event.type === 'cancel') return cancelOrder(orders, event, lookups);
-      const { type, occurredAtMs } = event;
-      const placement = {
-        productId: lookups.productOf(event.productId),
-        occurredAtMs,
-        cell: lookups.cellOf(event),
-      };
-      if (type === 'view' || type === 'cart') {
-        if (mark && marked.has(mark)) return 'duplicate';
-        if (mark) marked.add(mark);
-        rowless.add(type === 'view' ? 'views' : 'carts', placement, 1);
-      } else {
-        const shopper = shopperKey(event);
-        if (shopper === '') rowless.add('likes', placement, type === 'like' ? 1 : -1);
-        else votes.cast({ shopper, liked: type === 'like', importId: importId ?? 0, ...placement });
-      }
-      return 'accepted';
-    };
-    const outcomes = events.map((event, index) => {
-      const key = keys[index] as string;
-      if (seen.has(key)) return 'duplicate';
-      const outcome = count(event, key, marks[index]);
-      // A rejected event is forgotten, so that it can be sent again, mended, with its id.
-      if (typeof outcome === 'string') seen.add(key);
-      return outcome;
-    });
-
-    await seen.save(trx, ledger.clock(), importId);
-    await marked.save(trx, ledger.clock(), importId);
-    await votes.save();
-    await orders.save(importId);
-    await recordActivity(trx, events, outcomes, importId);
-    if (importId !== null) await keepForUndo(current, importId, rowless);
-    current.eventCount = outcomes.filter((outcome) => outcome === 'accepted').length;
+    const { outcomes, save } = await judgeBatch(current, events, keys, importId);
+    await save();
     return outcomes;
+  });
+}
+
+/** What `recordEvents` would say. A cancel is given the benefit of the doubt: its order may be in an earlier batch. */
+export function previewEvents(ledger: Ledger, events: readonly ShopEvent[]): Promise<Outcome[]> {
+  return rehearse(ledger, async (current) => {
+    const { outcomes } = await judgeBatch(current, events, events.map(keyOf), DRY_RUN_ID);
+    return outcomes.map((outcome) => (outcome instanceof NothingToCancelError ? 'accepted' : outcome));
   });
 }

@@ -4,7 +4,7 @@ import { MIGRATIONS } from '../migrations/index.ts';
 import type { Db } from './tables.ts';
 
 /** Brings the schema up to date in one transaction. Several processes may call it at once. */
-export async function migrate(db: Db, schema: string): Promise<void> {
+export async function migrate(db: Db, schema: string, afterwards: (trx: Db) => Promise<void>): Promise<void> {
   await db.transaction().execute(async (trx) => {
     await sql`select pg_advisory_xact_lock(hashtextextended(${`migrate ${schema}`}, 0))`.execute(trx);
     // "create schema if not exists" asks for a right that the owner of an existing schema may lack.
@@ -23,5 +23,6 @@ export async function migrate(db: Db, schema: string): Promise<void> {
       await sql.raw(statements).execute(trx);
       await sql`insert into migrations values (${applied + index + 1})`.execute(trx);
     }
+    await afterwards(trx);
   });
 }

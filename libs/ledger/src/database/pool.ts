@@ -3,9 +3,12 @@ import pg from 'pg';
 const CONNECT_TIMEOUT_MS = 5000;
 const MAX_CONNECTIONS = 20;
 
+const INT8_ARRAY = 1016;
+
 const types = new pg.TypeOverrides();
 // Sequence numbers, times and counts all stay far below 2^53.
 types.setTypeParser(pg.types.builtins.INT8, Number);
+types.setTypeParser(INT8_ARRAY, (text) => (text === '{}' ? [] : text.slice(1, -1).split(',').map(Number)));
 
 export function createPool(databaseUrl: string, schema: string): pg.Pool {
   const pool = new pg.Pool({

@@ -1,7 +1,9 @@
 import type { GenderFacet, Signal } from '@bestboard/ranking';
 import type { Generated, Kysely } from 'kysely';
+import type { ExclusionTerms } from '../exclusions/rules.ts';
+import type { TallySums } from '../recount/tally.ts';
 
-/** The tables as `migrations/` leaves them. The reasons for their columns are there. */
+/** What the query builder needs of the tables that `migrations/` leaves. The reasons for their columns are there. */
 export interface Tables {
   shop: {
     shop_id: string;
@@ -9,8 +11,17 @@ export interface Tables {
     generation: Generated<number>;
     has_boards: Generated<boolean>;
     pruned_at_ms: Generated<number>;
+    upgraded_at_ms: number | null;
+    journal_from_ms: Generated<number>;
   };
-  log_head: { seq: number; catalogue_seq: number };
+  ledger_head: {
+    seq: number;
+    catalogue_seq: number;
+    rules_token: string;
+    last_shopper_key: number;
+    currency: string | null;
+    currency_import_id: number | null;
+  };
   log: {
     seq: number;
     engagement: string;
@@ -26,36 +37,54 @@ export interface Tables {
     signal: Signal;
     cell: number;
     block: number;
-    amounts: string;
+    amounts: Buffer;
   };
-  counted_products: { product_id: string; first_ms: number };
-  event_ids: { key: string; received_minute: number; import_id: number | null };
-  view_marks: { key: string; received_minute: number; import_id: number | null };
-  votes: {
-    shopper: string;
-    product_id: string;
-    import_id: number;
-    occurred_at_ms: number;
-    cell: number;
-    liked: boolean;
-  };
+  shopper_keys: { key: number; id: string; first_seen_ms: number | null; seen_day: number | null };
+  logins: { user_key: number; session_key: number };
+  erased_shoppers: { key: number | null; id_hash: string | null; erased_at_ms: number };
+  votes: { occurred_at_ms: number };
   order_lines: {
     order_id: string;
     sku: string;
     product_id: string;
+    /** JSON. */
+    statements: string;
+    holder: number;
+    user_key: number;
+    session_key: number;
     occurred_at_ms: number;
     cell: number;
-    quantity: number;
-    amount: number;
-    quantity_left: number;
+    quantity_left: number | null;
     revenue_left: number;
-    shopper: string | null;
-    user_id: string | null;
-    session_id: string | null;
-    import_id: number | null;
+    actors: number[];
+    imports: number[] | null;
+    returned_by: number;
+    returned_day: number | null;
   };
-  cancels: { order_id: string; sku: string | null; quantity: number | null; import_id: number | null };
-  imported_changes: { import_id: number; slices: string };
+  exclusions: {
+    exclusion_id: Generated<number>;
+    created_at_ms: number;
+    lifted_at_ms: number | null;
+    terms: ExclusionTerms;
+    shopper_keys: Buffer | null;
+    keys_token: string;
+    has_erased: boolean;
+    taken: Generated<TallySums>;
+  };
+  recounts: {
+    recount_id: Generated<number>;
+    exclusion_id: number | null;
+    import_id: number | null;
+    moves: string | null;
+    progress: Generated<number>;
+  };
+  experiment_exposures: {
+    experiment_id: number;
+    users: Buffer;
+    sessions: Buffer;
+    times: Buffer;
+    variants: Buffer;
+  };
   shoppers: { user_id: string; gender: GenderFacet; birth_year: number | null };
   products: {
     product_id: string;

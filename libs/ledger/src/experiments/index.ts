@@ -1,4 +1,4 @@
 export * from './agree.ts';
 export { type Experiment, type ExperimentPlan, findExperiment, listExperiments } from './experiment.ts';
-export * from './exposures.ts';
+export { type Exposure, recordExposures } from './exposures.ts';
 export * from './report.ts';

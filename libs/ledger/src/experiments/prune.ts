@@ -8,10 +8,10 @@ import { readTotals } from './totals.ts';
 const MAX_RUNNING_MS = 90 * DAY_MS;
 /** Returns and late orders still change a finished experiment for this long. */
 const SETTLING_MS = 30 * DAY_MS;
-const ERASURES_KEPT_MS = DAY_MS;
 
 /** Replaces the shoppers of settled experiments by their sums. */
-export async function pruneExperiments({ db, clock }: Ledger, signal?: AbortSignal): Promise<void> {
+export async function pruneExperiments(ledger: Ledger, signal?: AbortSignal): Promise<void> {
+  const { db, clock } = ledger;
   const nowMs = clock();
   await sql`
     update experiments set ended_at_ms = ${nowMs} where ended_at_ms is null and started_at_ms < ${nowMs - MAX_RUNNING_MS}
@@ -20,7 +20,7 @@ export async function pruneExperiments({ db, clock }: Ledger, signal?: AbortSign
   const settled = sql`final_totals is null and ended_at_ms < ${nowMs - SETTLING_MS}`;
   for (const experiment of await selectExperiments(db, settled)) {
     signal?.throwIfAborted();
-    const totals = JSON.stringify(await readTotals(db, experiment));
+    const totals = JSON.stringify(await readTotals(ledger, experiment));
     await sql`
       update experiments set final_totals = ${totals} where experiment_id = ${experiment.id} and final_totals is null
     `.execute(db);
@@ -30,11 +30,4 @@ export async function pruneExperiments({ db, clock }: Ledger, signal?: AbortSign
     delete from experiment_exposures
     where experiment_id in (select experiment_id from experiments where final_totals is not null)
   `.execute(db);
-  await sql`
-    delete from experiment_activity where not exists (
-      select from experiments
-      where final_totals is null and last_ms >= started_at_ms and first_ms <= coalesce(ended_at_ms, first_ms)
-    )
-  `.execute(db);
-  await sql`delete from experiment_erasures where erased_at_ms < ${nowMs - ERASURES_KEPT_MS}`.execute(db);
 }

@@ -3,9 +3,9 @@ import type { Ledger } from '../ledger.ts';
 import { type Experiment, summaryOf } from './experiment.ts';
 import { readTotals } from './totals.ts';
 
-export async function reportOnExperiment({ db }: Ledger, experiment: Experiment) {
+export async function reportOnExperiment(ledger: Ledger, experiment: Experiment) {
   const { plan, finalTotals } = experiment;
-  const analysis = analyse(finalTotals ?? (await readTotals(db, experiment)), plan.control);
+  const analysis = analyse(finalTotals ?? (await readTotals(ledger, experiment)), plan.control);
   return {
     ...summaryOf(experiment),
     ...analysis,

@@ -1,70 +1,89 @@
-import { NO_SHOPPERS, type Totals, type VariantTotals } from '@bestboard/experiments';
-import { sql } from 'kysely';
+import { NO_SHOPPERS, type VariantTotals } from '@bestboard/experiments';
+import { type Actor, NOBODY } from '@bestboard/ranking';
 import type { Db } from '../database/tables.ts';
+import type { Ledger } from '../ledger.ts';
+import { doingsOf, type Visitor } from './doings.ts';
 import type { Experiment } from './experiment.ts';
+import { KeyTable } from './key-table.ts';
 
-/** More than a plan has variants, so that one number orders exposures by time and still holds the variant. */
-const VARIANT_RADIX = sql.lit(64);
+type Doings = ReturnType<typeof doingsOf>;
 
-function sumByVariant({ id, startedAtMs, endedAtMs }: Experiment) {
-  const untilMs = endedAtMs ?? Number.MAX_SAFE_INTEGER;
-  const entries = sql`unnest(user_ids) as user_id, unnest(session_ids) as session_id, unnest(times_ms) as at_ms`;
-  return sql<Totals & { variant: number; mixed: boolean }>`
-    with facts as not materialized (
-      select *, 0 as views, null::float8 as revenue from (
-        select ${entries}, unnest(variants) as variant from experiment_exposures where experiment_id = ${id}
-      ) as exposures where at_ms <= ${untilMs}
-      union all
-      select user_id, session_id, at_ms, null, views, null from (
-        select ${entries}, unnest(views) as views
-        from experiment_activity where last_ms >= ${startedAtMs} and first_ms <= ${untilMs}
-      ) as activity where at_ms between ${startedAtMs} and ${untilMs}
-      union all
-      select user_id, session_id, occurred_at_ms, null, 0, revenue_left
-      from order_lines where quantity_left > 0 and occurred_at_ms between ${startedAtMs} and ${untilMs}
-    ),
-    -- What a guest did belongs to the first user who logged in during that session.
-    logins as (
-      select distinct on (session_id) session_id, user_id from facts
-      where user_id is not null and session_id is not null order by session_id, at_ms, user_id
-    ),
-    by_shopper as (
-      select coalesce('u' || facts.user_id, 'u' || logins.user_id, 's' || session_id) as shopper,
-        at_ms, variant, views, revenue
-      from facts left join logins using (session_id)
-    ),
-    timed as (
-      select *, at_ms >= min(at_ms) filter (where variant is not null) over (partition by shopper) as counts
-      from by_shopper where shopper is not null
-    ),
-    shoppers as (
-      select min(at_ms * ${VARIANT_RADIX} + variant) % ${VARIANT_RADIX} as variant,
-        min(variant) <> max(variant) as mixed, sum(views)::float8 as views, sum(revenue) as revenue
-      from timed where counts group by shopper
-    )
-    select variant, mixed, count(*) as shoppers, count(revenue) as converted,
-      coalesce(sum(round(revenue::numeric, 3)), 0)::float8 as revenue,
-      coalesce(sum(revenue * revenue), 0) as "revenueSquares",
-      sum(views) as views, sum(views * views) as "viewsSquares"
-    from shoppers group by variant, mixed
-  `;
+/** What a guest did belongs to the first user who logged in during that session. An erased key is nobody. */
+async function createOwnerFinder(trx: Db, doings: Doings): Promise<(actor: Actor) => number> {
+  const erased = new Set(
+    (await trx.selectFrom('erased_shoppers').select('key').execute()).map((row) => row.key),
+  );
+  const known = (key: number) => (erased.has(key) ? NOBODY : key);
+  const logins = new KeyTable(['user', 'atMs']);
+  const noteLogin: Visitor = ({ user, session }, atMs) => {
+    if (!known(user) || !known(session)) return;
+    const first = logins.get(session, 'user');
+    if (first !== NOBODY && (atMs - logins.get(session, 'atMs') || user - first) >= 0) return;
+    logins.set(session, 'user', user);
+    logins.set(session, 'atMs', atMs);
+  };
+  await doings.exposures(noteLogin);
+  await doings.events(noteLogin);
+  return ({ user, session }) =>
+    user ? known(user) : known(session) && (logins.get(session, 'user') || session);
+}
+
+async function followShoppers(trx: Db, doings: Doings) {
+  const ownerOf = await createOwnerFinder(trx, doings);
+  const shoppers = new KeyTable(['firstMs', 'variant', 'isMixed', 'views', 'hasOrder', 'revenue']);
+  await doings.exposures((actor, atMs, variant) => {
+    const key = ownerOf(actor);
+    if (key === NOBODY) return;
+    const [firstMs, firstVariant] = [shoppers.get(key, 'firstMs'), shoppers.get(key, 'variant')];
+    if (firstMs !== 0 && variant !== firstVariant) shoppers.set(key, 'isMixed', 1);
+    if (firstMs !== 0 && (atMs - firstMs || variant - firstVariant) >= 0) return;
+    shoppers.set(key, 'firstMs', atMs);
+    shoppers.set(key, 'variant', variant);
+  });
+  const afterFirstList =
+    (count: (key: number, value: number) => void): Visitor =>
+    (actor, atMs, value) => {
+      const key = ownerOf(actor);
+      if (atMs >= (shoppers.get(key, 'firstMs') || Number.POSITIVE_INFINITY)) count(key, value);
+    };
+  await doings.events(afterFirstList((key, views) => shoppers.add(key, 'views', views)));
+  await doings.orderLines(
+    afterFirstList((key, revenue) => {
+      shoppers.set(key, 'hasOrder', 1);
+      shoppers.add(key, 'revenue', revenue);
+    }),
+  );
+  return shoppers;
 }
 
 /** Joins exposures to the orders and views that followed them, as those stand now. */
-export async function readTotals(db: Db, experiment: Experiment): Promise<VariantTotals[]> {
-  const { rows } = await db.transaction().execute(async (trx) => {
-    // The planner takes each array for ten entries, and would pick a join that is quadratic in shoppers.
-    // One core is enough: the others are serving boards.
-    await sql`
-      set local enable_nestloop = off; set local work_mem = '64MB'; set local max_parallel_workers_per_gather = 0
-    `.execute(trx);
-    return sumByVariant(experiment).execute(trx);
-  });
-  const groups = new Map(rows.map(({ variant, mixed, ...totals }) => [`${variant} ${mixed}`, totals]));
-  return experiment.plan.variants.map(({ name, share }, place) => ({
+export async function readTotals(ledger: Ledger, experiment: Experiment): Promise<VariantTotals[]> {
+  const shoppers = await ledger.db
+    .transaction()
+    .setIsolationLevel('repeatable read')
+    .execute(async (trx) => {
+      const head = await trx.selectFrom('ledger_head').select('rules_token').executeTakeFirstOrThrow();
+      const { rules } = await ledger.rules.read(trx, head.rules_token);
+      return followShoppers(trx, doingsOf(ledger, trx, experiment, rules));
+    });
+  const variants = experiment.plan.variants.map(({ name, share }) => ({
     name,
     share,
-    totals: groups.get(`${place} false`) ?? NO_SHOPPERS,
-    mixed: groups.get(`${place} true`) ?? NO_SHOPPERS,
+    totals: { ...NO_SHOPPERS },
+    mixed: { ...NO_SHOPPERS },
   }));
+  for (const key of shoppers.keysWith('firstMs')) {
+    const sums = variants[shoppers.get(key, 'variant')]?.[shoppers.get(key, 'isMixed') ? 'mixed' : 'totals'];
+    if (!sums) continue;
+    const [views, revenue] = [shoppers.get(key, 'views'), shoppers.get(key, 'revenue')];
+    sums.shoppers++;
+    sums.converted += shoppers.get(key, 'hasOrder');
+    sums.revenue += revenue;
+    sums.revenueSquares += (revenue / 1000) ** 2;
+    sums.views += views;
+    sums.viewsSquares += views ** 2;
+  }
+  // Revenue was added up in thousandths, which is exact.
+  for (const sums of variants.flatMap(({ totals, mixed }) => [totals, mixed])) sums.revenue /= 1000;
+  return variants;
 }

@@ -2,13 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import type { InputError, ProductUpdate, ShopperUpdate } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { removeProducts, writeProducts } from '../catalogue/products.ts';
-import { writeShoppers } from '../catalogue/shoppers.ts';
 import { readVariantOwners } from '../counting/lookups.ts';
-import type { Outcome } from '../counting/sales.ts';
+import type { Outcome } from '../counting/outcome.ts';
 import { anyOf, given } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import { type Write, write } from '../log/write.ts';
+import { writeAndRecount } from '../recount/runner.ts';
+import { writeShoppers } from '../shoppers/profiles.ts';
 
 /** Products or shoppers: things that an import overwrites, and whose earlier values its undo needs. */
 export interface Editable<Update> {
@@ -86,7 +87,7 @@ export function importEdits<Update>(
   importId: number,
   updates: readonly Update[],
 ): Promise<Outcome[]> {
-  return write(ledger, (current) => putUndoably(current, editable, importId, updates));
+  return writeAndRecount(ledger, (current) => putUndoably(current, editable, importId, updates));
 }
 
 /** The products that the catalogue has neither as products nor as variants. */
@@ -109,19 +110,26 @@ export function fillInProducts(
   });
 }
 
-/** Takes back up to `limit` edits, and tells how many. Whatever has been changed again since stays as it is. */
+export interface Edit<Update> {
+  id: string;
+  /** Null if the import added it. */
+  before: Update | null;
+  after: Update;
+}
+
+/** Takes back up to `limit` edits, and gives them. Whatever has been changed again since stays as it is. */
 export async function undoEdits<Update extends object>(
   current: Write,
   editable: Editable<Update>,
   importId: number,
   limit: number,
-): Promise<number> {
-  const { rows: edits } = await sql<{ id: string; before: Update | null; after: Update }>`
+): Promise<Edit<Update>[]> {
+  const { rows: edits } = await sql<Edit<Update>>`
     delete from imported_edits where ctid = any(array(
       select ctid from imported_edits where import_id = ${importId} and subject = ${editable.name} limit ${limit}
     )) returning id, before, after
   `.execute(current.trx);
-  if (edits.length === 0) return 0;
+  if (edits.length === 0) return edits;
   const standing = await readById(
     current.trx,
     editable,
@@ -143,5 +151,5 @@ export async function undoEdits<Update extends object>(
     return [{ ...now, ...Object.fromEntries(untouched.map((field) => [field, before[field]])) }];
   });
   await editable.put(current, restored);
-  return edits.length;
+  return edits;
 }

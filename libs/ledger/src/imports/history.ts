@@ -2,6 +2,7 @@ import { InputError } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import type { Tables } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
+import type { Write } from '../log/write.ts';
 import type { Staging } from './staging.ts';
 
 export type ImportState = Tables['imports']['state'];
@@ -65,18 +66,23 @@ export function listImports({ db }: Ledger, limit: number): Promise<PastImport[]
 }
 
 /** Throws unless the import exists and is at rest. An undo that was interrupted can be started again. */
-export async function startUndo(ledger: Ledger, importId: number): Promise<void> {
-  const { rows } = await sql<{ state: ImportState; idle: boolean }>`
-    select state, pg_try_advisory_xact_lock(hashtextextended(${lockName(ledger, importId)}, 0)) as idle
+export async function startUndo({ ledger, trx }: Write, importId: number): Promise<{ kind: string }> {
+  const { rows } = await sql<{ kind: string; state: ImportState; idle: boolean }>`
+    select kind, state, pg_try_advisory_xact_lock(hashtextextended(${lockName(ledger, importId)}, 0)) as idle
     from imports where import_id = ${importId}::bigint
-  `.execute(ledger.db);
+  `.execute(trx);
   const [found] = rows;
   if (!found) throw new InputError(`there is no import ${importId}; "bestboard import list" shows them`);
   if (found.state === 'undone') throw new InputError(`import ${importId} has been undone already`);
   if (!found.idle) throw new InputError(`import ${importId} is still running; stop it or let it finish`);
-  await setImportState(ledger, importId, 'partly undone');
+  await setImportState({ db: trx }, importId, 'partly undone');
+  return found;
 }
 
-export async function setImportState({ db }: Ledger, importId: number, state: ImportState): Promise<void> {
+export async function setImportState(
+  { db }: Pick<Ledger, 'db'>,
+  importId: number,
+  state: ImportState,
+): Promise<void> {
   await db.updateTable('imports').set({ state }).where('import_id', '=', importId).execute();
 }

@@ -1,12 +1,13 @@
-import { forEachAmount, type Slice } from '@bestboard/ranking';
+import type { Move, ProductUpdate } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { readVariantOwners } from '../counting/lookups.ts';
-import { recountOrders } from '../counting/order-book.ts';
-import { VoteBook } from '../counting/vote-book.ts';
-import { anyOf, given } from '../database/bulk.ts';
+import { announceRules } from '../exclusions/rules.ts';
 import type { Ledger } from '../ledger.ts';
-import { type Write, write } from '../log/write.ts';
-import { PRODUCTS, SHOPPERS, undoEdits } from './edits.ts';
+import type { Write } from '../log/write.ts';
+import { forgetCurrencyOf } from '../orders/currency.ts';
+import { queueRecount } from '../recount/queue.ts';
+import { writeAndRecount } from '../recount/runner.ts';
+import { type Edit, PRODUCTS, SHOPPERS, undoEdits } from './edits.ts';
 import { setImportState, startUndo } from './history.ts';
 
 const ROWS_PER_STEP = 5000;
@@ -14,96 +15,52 @@ const ROWS_PER_STEP = 5000;
 /** Takes back a bounded part of an import, and tells how many rows that was: 0 once none is left. */
 type Step = (current: Write, importId: number) => Promise<number>;
 
-const deleteSome = (table: string, importId: number, limit: number) => sql`
-  delete from ${sql.table(table)}
-  where ctid = any(array(select ctid from ${sql.table(table)} where import_id = ${importId} limit ${limit}))
-`;
+/** Variants that the import gave to a product take their history away again. */
+async function unmergeVariants(current: Write, edits: readonly Edit<ProductUpdate>[]): Promise<void> {
+  const given = edits.flatMap(({ id: from, before, after }) => {
+    const earlier = new Set(before?.variantIds);
+    return (after.variantIds ?? []).flatMap((sku) => (earlier.has(sku) ? [] : { from, sku }));
+  });
+  const owners = await readVariantOwners(
+    current.trx,
+    given.map(({ sku }) => sku),
+  );
+  const moves = given
+    .map(({ from, sku }): Move => ({ from, sku, to: owners.get(sku) ?? sku }))
+    .filter(({ from, sku = '', to }) => from !== to && current.products.known.numbers.has(sku));
+  if (moves.length > 0) await queueRecount(current, { moves });
+}
 
-/** Each row holds one batch of the import. */
-const undoRowless: Step = async ({ trx, changes }, importId) => {
-  const { rows } = await sql<{
-    slices: string;
-  }>`${deleteSome('imported_changes', importId, 1)} returning slices`.execute(trx);
-  const slices = rows.flatMap((row): Slice[] => JSON.parse(row.slices));
-  const productIds = new Set<string>();
-  for (const { amounts } of slices) forEachAmount(amounts, (productId) => productIds.add(productId));
-  // What was counted under an id that has since become a variant has moved to its product.
-  const owners = await readVariantOwners(trx, productIds);
-  for (const { signal, startMs: occurredAtMs, cell, amounts } of slices) {
-    forEachAmount(amounts, (id, amount) =>
-      changes.add(signal, { productId: owners.get(id) ?? id, occurredAtMs, cell }, -amount),
-    );
-  }
-  return rows.length;
+const undoProducts: Step = async (current, importId) => {
+  const edits = await undoEdits(current, PRODUCTS, importId, ROWS_PER_STEP);
+  await unmergeVariants(current, edits);
+  return edits.length;
 };
 
-const undoVotes: Step = async (current, importId) => {
-  const pairs = await current.trx
-    .selectFrom('votes')
-    .select(['shopper', 'product_id as productId'])
-    .where('import_id', '=', importId)
-    .limit(ROWS_PER_STEP)
-    .execute();
-  (await VoteBook.load(current, pairs)).retract();
-  await sql`
-    delete from votes
-    using ${given(pairs, { shopper: ['text', (pair) => pair.shopper], product_id: ['text', (pair) => pair.productId] })}
-    where (votes.shopper, votes.product_id, votes.import_id) = (given.shopper, given.product_id, ${importId})
-  `.execute(current.trx);
-  await (await VoteBook.load(current, pairs)).save();
-  return pairs.length;
-};
+const undoShoppers: Step = async (current, importId) =>
+  (await undoEdits(current, SHOPPERS, importId, ROWS_PER_STEP)).length;
 
-const undoSales =
-  (table: 'cancels' | 'order_lines'): Step =>
-  async (current, importId) => {
-    const { trx } = current;
-    const rows = await trx
-      .selectFrom(table)
-      .select('order_id')
-      .where('import_id', '=', importId)
-      .limit(ROWS_PER_STEP)
-      .execute();
-    const orderIds = new Set(rows.map((row) => row.order_id));
-    await recountOrders(current, orderIds, async () => {
-      for (const each of ['cancels', 'order_lines'] as const) {
-        await trx
-          .deleteFrom(each)
-          .where('order_id', '=', anyOf(orderIds))
-          .where('import_id', '=', importId)
-          .execute();
-      }
-    });
-    return rows.length;
-  };
+/** Once the import's facts count for nothing, this frees their room. No writer is held up. */
+async function deleteFacts({ db }: Ledger, importId: number): Promise<void> {
+  for (const table of ['journal', 'votes', 'event_ids', 'early_view_marks'] as const)
+    await sql`delete from ${sql.table(table)} where import_id = ${importId}`.execute(db);
+}
 
-const forgetKeys =
-  (table: 'experiment_activity' | 'view_marks' | 'event_ids'): Step =>
-  async ({ trx }, importId) =>
-    Number((await deleteSome(table, importId, ROWS_PER_STEP).execute(trx)).numAffectedRows);
-
-/** Ids go after what they stand for, so that an undo which is interrupted lets nothing count twice. */
-const STEPS: Step[] = [
-  undoRowless,
-  undoVotes,
-  undoSales('order_lines'),
-  undoSales('cancels'),
-  forgetKeys('experiment_activity'),
-  forgetKeys('view_marks'),
-  forgetKeys('event_ids'),
-  (current, importId) => undoEdits(current, PRODUCTS, importId, ROWS_PER_STEP),
-  (current, importId) => undoEdits(current, SHOPPERS, importId, ROWS_PER_STEP),
-];
-
-/** Takes back all that an import added, through the log and in short transactions, so live events go on. */
+/** Leaves the boards as if the import had never run. It works in short transactions, so live events go on. */
 export async function undoImport(ledger: Ledger, importId: number, signal?: AbortSignal): Promise<void> {
-  await startUndo(ledger, importId);
-  for (const step of STEPS) {
-    let undone: number;
-    do {
-      signal?.throwIfAborted();
-      undone = await write(ledger, (current) => step(current, importId));
-    } while (undone > 0);
-  }
+  const runStep = async (step: Step) => {
+    const count = await writeAndRecount(ledger, (current) => step(current, importId), signal);
+    signal?.throwIfAborted();
+    return count;
+  };
+  await runStep(async (current) => {
+    const { kind } = await startUndo(current, importId);
+    announceRules(current);
+    forgetCurrencyOf(current, importId);
+    if (kind === 'events') await queueRecount(current, { importId });
+    return 0;
+  });
+  await deleteFacts(ledger, importId);
+  for (const step of [undoProducts, undoShoppers]) while ((await runStep(step)) > 0);
   await setImportState(ledger, importId, 'undone');
 }

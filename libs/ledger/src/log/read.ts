@@ -16,7 +16,7 @@ export class LogGapError extends Error {
 
 export function readHead(db: Db): Promise<Head> {
   return db
-    .selectFrom(['log_head', 'shop'])
+    .selectFrom(['ledger_head', 'shop'])
     .select(['seq', 'catalogue_seq as catalogueSeq', 'generation'])
     .executeTakeFirstOrThrow();
 }

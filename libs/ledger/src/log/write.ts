@@ -1,19 +1,29 @@
-import { Changes, PIPELINE_SIGNALS, type Slice } from '@bestboard/ranking';
+import { isDeepStrictEqual } from 'node:util';
+import { Changes, forEachAmount, PIPELINE_SIGNALS, type Slice } from '@bestboard/ranking';
 import { sql } from 'kysely';
-import type { Db } from '../database/tables.ts';
+import { ProductNumbering } from '../catalogue/product-numbers.ts';
+import type { Db, Tables } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
 
 /** The one transaction that may change what boards show. */
 export interface Write {
+  ledger: Ledger;
   trx: Db;
   /** The number that its log entry will have. */
   seq: number;
+  /** The row that it has locked. Changes to it are saved. */
+  head: Tables['ledger_head'];
+  products: ProductNumbering;
   changes: Changes;
   /** How many events it accepted. */
   eventCount: number;
   /** Set it to have servers read the products, categories and pins again. */
   changesCatalogue: boolean;
+  /** Set it if `seq` is stored anywhere, so that the next write has another even if this one changes no signal. */
+  usesSeq: boolean;
+  /** The last recount that it has queued. */
+  recountId?: number;
 }
 
 /**
@@ -22,44 +32,82 @@ export interface Write {
  */
 const CHANGES_PER_SLICE = 20;
 
-async function appendEntry({ trx, seq, changes, eventCount, changesCatalogue }: Write): Promise<void> {
-  const slices = changes.slices();
-  if (slices.length === 0 && !changesCatalogue) return;
+function logEntry({ seq, eventCount }: Write, slices: readonly Slice[]) {
   const isSales = (slice: Slice) => PIPELINE_SIGNALS.SALES.includes(slice.signal);
   const engagement = JSON.stringify(slices.filter((slice) => !isSales(slice)));
   const changeCount = slices.reduce(
     (count, slice) => count + CHANGES_PER_SLICE + slice.amounts.length / 2,
     0,
   );
+  return sql`with entry as (
+    insert into log (seq, engagement, sales, change_count, event_count)
+    values (${seq}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount}, ${eventCount})
+  )`;
+}
+
+async function finish(current: Write, storedHead: Write['head']): Promise<void> {
+  const { ledger, trx, seq, head, products, changesCatalogue, usesSeq } = current;
+  const slices = current.changes.slices();
+  for (const { startMs, amounts } of slices) {
+    const day = ledger.calendar.dayOf(startMs);
+    forEachAmount(amounts, (productId) => products.numberOf(productId, day));
+  }
+  await products.save(trx);
+  if (slices.length > 0 || changesCatalogue || usesSeq) head.seq = seq;
+  if (changesCatalogue) head.catalogue_seq = seq;
+  if (isDeepStrictEqual(head, storedHead)) return;
   await sql`
-    with entry as (
-      insert into log (seq, engagement, sales, change_count, event_count)
-      values (${seq}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount}, ${eventCount})
-    )
-    update log_head set seq = ${seq}, catalogue_seq = case when ${changesCatalogue} then ${seq} else catalogue_seq end
+    ${head.seq === seq ? logEntry(current, slices) : sql``}
+    update ledger_head set ${sql.join(Object.entries(head).map(([column, value]) => sql`${sql.id(column)} = ${value}`))}
   `.execute(trx);
+}
+
+async function begin(ledger: Ledger, trx: Db, isWriter: boolean): Promise<Write> {
+  await setUpWriter(trx);
+  const select = trx.selectFrom('ledger_head').selectAll();
+  const head = await (isWriter ? select.forUpdate() : select).executeTakeFirstOrThrow();
+  return {
+    ledger,
+    trx,
+    seq: head.seq + 1,
+    head,
+    products: new ProductNumbering(await ledger.productNumbers.read(trx, isWriter)),
+    changes: new Changes(),
+    eventCount: 0,
+    changesCatalogue: false,
+    usesSeq: false,
+  };
+}
+
+type Work<Result> = (write: Write) => Promise<Result>;
+
+/** A write within a transaction that is open already. */
+export async function writeIn<Result>(ledger: Ledger, trx: Db, work: Work<Result>): Promise<Result> {
+  const current = await begin(ledger, trx, true);
+  const storedHead = { ...current.head };
+  const result = await work(current);
+  await finish(current, storedHead);
+  return result;
 }
 
 /**
  * Runs `work` while no other writer does, and commits its rows together with its log entry.
  * One writer at a time means no deadlocks, and an order and its cancel cannot miss each other.
  */
-export function write<Result>(ledger: Ledger, work: (write: Write) => Promise<Result>): Promise<Result> {
+export async function write<Result>(ledger: Ledger, work: Work<Result>): Promise<Result> {
+  await ledger.productNumbers.warmUp(ledger.db);
   return ledger.db
     .transaction()
     .setIsolationLevel('read committed')
-    .execute(async (trx) => {
-      await setUpWriter(trx);
-      const head = await trx.selectFrom('log_head').select('seq').forUpdate().executeTakeFirstOrThrow();
-      const current: Write = {
-        trx,
-        seq: head.seq + 1,
-        changes: new Changes(),
-        eventCount: 0,
-        changesCatalogue: false,
-      };
-      const result = await work(current);
-      await appendEntry(current);
-      return result;
-    });
+    .execute((trx) => writeIn(ledger, trx, work));
+}
+
+/** For a dry run: `work` sees what a write would, takes no lock, and can store nothing. */
+export async function rehearse<Result>(ledger: Ledger, work: Work<Result>): Promise<Result> {
+  await ledger.productNumbers.warmUp(ledger.db);
+  return ledger.db
+    .transaction()
+    .setIsolationLevel('repeatable read')
+    .setAccessMode('read only')
+    .execute(async (trx) => work(await begin(ledger, trx, false)));
 }

@@ -1,6 +1,7 @@
 import { ledgerTables } from './001-ledger.ts';
 import { experimentTables } from './002-experiments.ts';
 import { importTables } from './003-imports.ts';
+import { journalTables } from './004-journal.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
-export const MIGRATIONS: readonly string[] = [ledgerTables, experimentTables, importTables];
+export const MIGRATIONS: readonly string[] = [ledgerTables, experimentTables, importTables, journalTables];

@@ -1,11 +1,10 @@
-import { forEachAmount, HOUR_MS, SIGNALS, type Slice } from '@bestboard/ranking';
-import { sql } from 'kysely';
-import { given } from '../database/bulk.ts';
+import { HOUR_MS, SIGNALS, type Slice } from '@bestboard/ranking';
 import type { Db } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
 import { rangeEnd, readHead, readLog } from '../log/read.ts';
-import { addToTotals, type Target } from './add-to-totals.ts';
+import { addToTotals, type NumberedSlice, type Target } from './add-to-totals.ts';
+import { unpackAmounts } from './rows.ts';
 
 /** The furthest that a window looks back by slots is the baseline of last hour's HOURLY trend: three hours. */
 export const SLOTS_KEPT_MS = 4 * HOUR_MS;
@@ -31,39 +30,32 @@ function targetsFor(ledger: Ledger): (slotMs: number) => Target[] {
         }));
 }
 
-/** Notes since when each product has history, so that listing a new variant need not search all of it. */
-async function noteCountedProducts(trx: Db, slices: readonly Slice[]): Promise<void> {
-  const firstMs = new Map<string, number>();
-  for (const { startMs, amounts } of slices) {
-    forEachAmount(amounts, (productId) => {
-      if (startMs < (firstMs.get(productId) ?? Number.POSITIVE_INFINITY)) firstMs.set(productId, startMs);
-    });
-  }
-  await sql`
-    insert into counted_products (product_id, first_ms)
-    select * from ${given([...firstMs], { product_id: ['text', ([id]) => id], first_ms: ['bigint', ([, ms]) => ms] })}
-    where not exists (
-      select from counted_products as known where known.product_id = given.product_id and known.first_ms <= given.first_ms
-    )
-    on conflict (product_id) do update set first_ms = excluded.first_ms
-  `.execute(trx);
+export function numbered(slice: Slice, numberOf: (productId: string) => number): NumberedSlice {
+  return {
+    ...slice,
+    amounts: slice.amounts.map((value) => (typeof value === 'string' ? numberOf(value) : value)),
+  };
+}
+
+/** Sums a bounded stretch of the log, towards entry `untilSeq`, into the totals. Gives the entry that it reached. */
+export async function foldLogIn(ledger: Ledger, trx: Db, untilSeq: number): Promise<number> {
+  const fromSeq = await lockTotals(trx);
+  if (fromSeq >= untilSeq) return fromSeq;
+  const toSeq = await rangeEnd(trx, fromSeq, untilSeq, MAX_CHANGES_PER_FOLD);
+  const slices = await readLog(trx, fromSeq, toSeq, SIGNALS);
+  const { numbers } = await ledger.productNumbers.read(trx);
+  const withNumbers = slices.map((slice) => numbered(slice, (productId) => numbers.get(productId) as number));
+  await addToTotals(trx, withNumbers, targetsFor(ledger));
+  await trx.updateTable('totals_head').set({ folded_seq: toSeq }).execute();
+  return toSeq;
 }
 
 /** Sums the log, as it stands now, into the totals. Kept out of ingest so that events are answered sooner. */
 export async function foldLog(ledger: Ledger): Promise<void> {
   const { seq: headSeq } = await readHead(ledger.db);
-  for (let foldedSeq = -1; foldedSeq < headSeq; ) {
-    foldedSeq = await ledger.db.transaction().execute(async (trx) => {
-      const fromSeq = await lockTotals(trx);
-      if (fromSeq >= headSeq) return fromSeq;
-      const toSeq = await rangeEnd(trx, fromSeq, headSeq, MAX_CHANGES_PER_FOLD);
-      const slices = await readLog(trx, fromSeq, toSeq, SIGNALS);
-      await addToTotals(trx, slices, targetsFor(ledger));
-      await noteCountedProducts(trx, slices);
-      await trx.updateTable('totals_head').set({ folded_seq: toSeq }).execute();
-      return toSeq;
-    });
-  }
+  await ledger.productNumbers.warmUp(ledger.db);
+  for (let foldedSeq = -1; foldedSeq < headSeq; )
+    foldedSeq = await ledger.db.transaction().execute((trx) => foldLogIn(ledger, trx, headSeq));
 }
 
 /** Moves slots that no window needs any more into their hours and days, an hour and a block at a time. */
@@ -90,7 +82,7 @@ export async function retireOldSlots(ledger: Ledger): Promise<void> {
         .execute();
       await addToTotals(
         trx,
-        rows.map((row) => ({ ...row, amounts: JSON.parse(row.amounts) })),
+        rows.map((row) => ({ ...row, amounts: unpackAmounts(row.amounts) })),
         targetsFor(ledger),
       );
     });

@@ -12,7 +12,7 @@ import type { Db } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import { readHead, readLogInPieces } from '../log/read.ts';
 import type { StoredGrain } from './add-to-totals.ts';
-import { BLOCKS, blockOf } from './blocks.ts';
+import { BLOCKS, blockOf, unpackAmounts } from './rows.ts';
 
 export interface SignalQuery {
   /** These must not overlap. Each slice that is visited lies wholly in one of them. */
@@ -62,6 +62,7 @@ function onlyProducts(productIds: ReadonlySet<string>, visit: SliceVisitor): Sli
 
 /** Reads the given rows of the totals, and the log from where they end. The totals must hold still meanwhile. */
 export async function visitRowsAndLog(
+  ledger: Ledger,
   trx: Db,
   ranges: readonly RowRange[],
   query: SignalQuery,
@@ -83,11 +84,13 @@ export async function visitRowsAndLog(
     }
   }
 
-  const blocks = productIds ? [...new Set([...productIds].map(blockOf))] : BLOCKS;
+  const known = await ledger.productNumbers.read(trx);
+  const products = productIds && known.numbersOf(productIds);
+  const blocks = products ? [...new Set([...products].map(blockOf))] : BLOCKS;
   // "offset 0" keeps the subquery whole, so each range is one index scan.
   const rows = trx
     .selectFrom(
-      sql<Omit<Slice, 'amounts'> & { amounts: string }>`(
+      sql<Omit<Slice, 'amounts'> & { amounts: Buffer }>`(
         select found.* from ${given(ranges, {
           grain: ['text', (range) => range.grain],
           from_ms: ['bigint', (range) => range.fromMs],
@@ -103,17 +106,26 @@ export async function visitRowsAndLog(
     )
     .selectAll()
     .stream(ROWS_PER_FETCH);
-  for await (const { signal, startMs, cell, amounts } of rows)
-    visit({ signal, startMs, cell, amounts: JSON.parse(amounts) }, 1);
+  for await (const { signal, startMs, cell, amounts: packed } of rows) {
+    const stored = unpackAmounts(packed);
+    const amounts: Slice['amounts'] = [];
+    for (let at = 0; at < stored.length; at += 2) {
+      const product = stored[at] as number;
+      if (!products || products.has(product))
+        amounts.push(known.ids[product] as string, stored[at + 1] as number);
+    }
+    if (amounts.length > 0) visitor({ signal, startMs, cell, amounts }, 1);
+  }
 }
 
 /** Visits all the signals asked for, exactly as they stood at one log entry. */
-export function readSignals(ledger: Ledger, query: SignalQuery, visit: SliceVisitor): Promise<void> {
+export async function readSignals(ledger: Ledger, query: SignalQuery, visit: SliceVisitor): Promise<void> {
   const ranges = query.spans
     .flatMap((span) => rowRanges(span, ledger.calendar))
     .filter((range) => range.fromMs < range.toMs);
+  await ledger.productNumbers.warmUp(ledger.db);
   return ledger.db
     .transaction()
     .setIsolationLevel('repeatable read')
-    .execute((trx) => visitRowsAndLog(trx, ranges, query, visit));
+    .execute((trx) => visitRowsAndLog(ledger, trx, ranges, query, visit));
 }

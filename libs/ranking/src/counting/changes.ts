@@ -1,7 +1,11 @@
 import type { Signal } from '../signals.ts';
-import { floorTo, SLOT_MS } from '../time/calendar.ts';
+import { SLOT_MS } from '../time/calendar.ts';
+import { type Exact, plus } from './exact.ts';
 
-/** Products and their amounts in turn, as in `["p1", 3, "p2", -1]`: compact, and quick to parse as JSON. */
+/**
+ * Products and their amounts in turn, as in `["p1", 3, "p2", -1]`: compact, and quick to parse as JSON.
+ * An amount too large for a double stands in several parts, so a product may come more than once.
+ */
 export type Amounts = (string | number)[];
 
 /** The amounts of one signal, in one time bucket and one cell. The log and the totals both consist of these. */
@@ -12,18 +16,28 @@ export interface Slice {
   amounts: Amounts;
 }
 
+export type Sums<Product = string> = Map<Product, Exact>;
+
+const LARGEST_PART = 2 ** 51;
+
 export function forEachAmount(amounts: Amounts, visit: (productId: string, amount: number) => void): void {
   for (let at = 0; at < amounts.length; at += 2) visit(amounts[at] as string, amounts[at + 1] as number);
 }
 
-export function addAmount(sums: Map<string, number>, productId: string, amount: number): void {
-  sums.set(productId, (sums.get(productId) ?? 0) + amount);
+export function addAmount<Product>(sums: Sums<Product>, product: Product, amount: Exact): void {
+  sums.set(product, plus(sums.get(product) ?? 0, amount));
 }
 
 /** Zeros are left out, so that whatever was taken back leaves no trace. */
-export function toAmounts(sums: Map<string, number>): Amounts {
-  const amounts: Amounts = [];
-  for (const [productId, amount] of sums) if (amount !== 0) amounts.push(productId, amount);
+export function toAmounts<Product>(sums: Sums<Product>): (Product | number)[] {
+  const amounts: (Product | number)[] = [];
+  for (let [product, rest] of sums) {
+    while (rest !== 0) {
+      const part = Math.max(-LARGEST_PART, Math.min(Number(rest), LARGEST_PART));
+      amounts.push(product, part);
+      rest = plus(rest, -part);
+    }
+  }
   return amounts;
 }
 
@@ -34,35 +48,42 @@ export interface Placement {
   cell: number;
 }
 
-const CELL_ROOM = 32;
+/** Takes signals as they are counted, in their stored units. */
+export interface Counter {
+  add(signal: Signal, placement: Placement, amount: Exact): void;
+}
 
 /** Sums what a batch of events does to the signals. */
-export class Changes {
-  readonly #sums = new Map<Signal, Map<number, Map<string, number>>>();
+export class Changes implements Counter {
+  /** By signal, slot and cell. */
+  readonly #sums = new Map<Signal, Map<number, Sums[]>>();
 
-  add(signal: Signal, { productId, occurredAtMs, cell }: Placement, amount: number): void {
-    let bySlotAndCell = this.#sums.get(signal);
-    if (!bySlotAndCell) {
-      bySlotAndCell = new Map();
-      this.#sums.set(signal, bySlotAndCell);
+  add(signal: Signal, { productId, occurredAtMs, cell }: Placement, amount: Exact): void {
+    let bySlot = this.#sums.get(signal);
+    if (!bySlot) {
+      bySlot = new Map();
+      this.#sums.set(signal, bySlot);
     }
-    const slotAndCell = Math.floor(occurredAtMs / SLOT_MS) * CELL_ROOM + cell;
-    let sums = bySlotAndCell.get(slotAndCell);
-    if (!sums) {
-      sums = new Map();
-      bySlotAndCell.set(slotAndCell, sums);
+    const slot = Math.floor(occurredAtMs / SLOT_MS);
+    let byCell = bySlot.get(slot);
+    if (!byCell) {
+      byCell = [];
+      bySlot.set(slot, byCell);
     }
-    addAmount(sums, productId, amount);
+    byCell[cell] ??= new Map();
+    addAmount(byCell[cell], productId, amount);
   }
 
   slices(): Slice[] {
-    return [...this.#sums].flatMap(([signal, bySlotAndCell]) =>
-      [...bySlotAndCell].flatMap(([slotAndCell, sums]) => {
-        const slotBase = floorTo(slotAndCell, CELL_ROOM);
-        const amounts = toAmounts(sums);
-        const startMs = (slotBase / CELL_ROOM) * SLOT_MS;
-        return amounts.length > 0 ? [{ signal, startMs, cell: slotAndCell - slotBase, amounts }] : [];
-      }),
-    );
+    const slices: Slice[] = [];
+    for (const [signal, bySlot] of this.#sums) {
+      for (const [slot, byCell] of bySlot) {
+        byCell.forEach((sums, cell) => {
+          const amounts = toAmounts(sums);
+          if (amounts.length > 0) slices.push({ signal, startMs: slot * SLOT_MS, cell, amounts });
+        });
+      }
+    }
+    return slices;
   }
 }

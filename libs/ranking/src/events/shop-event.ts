@@ -1,5 +1,6 @@
 import type { AgeFacet, GenderFacet } from '../audience.ts';
 
+/** Stored by their places here: only add. */
 export const EVENT_TYPES = ['view', 'cart', 'like', 'unlike', 'order', 'cancel'] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
@@ -53,16 +54,14 @@ export interface CancelEvent extends EventBase {
   items: Item[];
   /** For a file's negative row, whose order id may be a credit note's: with no such line, match by shopper. */
   orderIdMayBeUnknown?: boolean;
+  /** For a mark on an order's own row: `occurredAtMs` is the order's, and the return came on some day since. */
+  isUndated?: boolean;
 }
+
+export type SaleEvent = OrderEvent | CancelEvent;
 
 /** An event that passed validation. It holds the known fields alone. */
-export type ShopEvent = ProductEvent | OrderEvent | CancelEvent;
-
-/** The user, else the session, else ''. The prefix keeps user 7 and session 7 apart. */
-export function shopperKey({ userId, sessionId }: Shopper): string {
-  if (userId !== undefined) return `u:${userId}`;
-  return sessionId === undefined ? '' : `s:${sessionId}`;
-}
+export type ShopEvent = ProductEvent | SaleEvent;
 
 /** What makes two events the same one. The id alone is not enough: two producers may both number from 1. */
 export function eventIdentity(event: ShopEvent): string {

@@ -57,6 +57,11 @@ export class Calendar {
     return ms + this.#offsetMs(ms);
   }
 
+  /** The local day that holds `ms`, as the number of days since 1970-01-01. */
+  dayOf(ms: number): number {
+    return Math.floor(this.toWall(ms) / DAY_MS);
+  }
+
   /** A repeated wall time means its first turn, and a skipped one moves forward with the clocks. */
   fromWall(wallMs: number): number {
     const dayMs = floorTo(wallMs, DAY_MS);

@@ -1,6 +1,7 @@
 import { type Ledger, readSignals } from '@bestboard/ledger';
 import {
   type Algorithm,
+  addAmount,
   type BoardSpec,
   cellsOf,
   exactWeights,
@@ -11,9 +12,11 @@ import {
   SIGNALS,
   type Signal,
   type Span,
+  type Sums,
   signalsOf,
   storedPerUnit,
   type TallySpec,
+  times,
   trendScore,
 } from '@bestboard/ranking';
 
@@ -37,9 +40,8 @@ export const tidy = (value: number) => Number(value.toPrecision(15));
 
 const mapSignals = (value: (signal: Signal) => number) =>
   Object.fromEntries(SIGNALS.map((signal) => [signal, value(signal)])) as SignalCounts;
-export const noSignals = () => mapSignals(() => 0);
-export const inUnits = (stored: SignalCounts, divisor = 1) =>
-  mapSignals((signal) => tidy(stored[signal] / storedPerUnit(signal) / divisor));
+export const inUnits = (stored: Sums<Signal> | undefined, divisor = 1) =>
+  mapSignals((signal) => tidy(Number(stored?.get(signal) ?? 0) / storedPerUnit(signal) / divisor));
 
 export function pointsOf(counts: SignalCounts, { weights }: Algorithm): number {
   return tidy(SIGNALS.reduce((sum, signal) => sum + counts[signal] * (weights[signal] ?? 0), 0));
@@ -71,9 +73,9 @@ async function sumSignals(
 ) {
   const { terms, divisor } = resolveWindow(tally.window, ledger.calendar, ledger.clock());
   const { fromMs } = ownSpan(ledger, tally);
-  const sums = new Map<string, { counts: SignalCounts; counted: SignalCounts }>();
+  const sums = new Map<string, { counts: Sums<Signal>; counted: Sums<Signal> }>();
   const sumsOf = (productId: string) =>
-    getOrAdd(sums, productId, () => ({ counts: noSignals(), counted: noSignals() }));
+    getOrAdd(sums, productId, () => ({ counts: new Map(), counted: new Map() }));
   const query = {
     spans: terms,
     signals: SIGNALS,
@@ -84,8 +86,8 @@ async function sumSignals(
   await readSignals(ledger, query, ({ signal, startMs, amounts }, sign) =>
     forEachAmount(amounts, (productId, amount) => {
       const { counts, counted } = sumsOf(productId);
-      if (startMs >= fromMs) counts[signal] += sign * amount;
-      counted[signal] += sign * amount * factorAt(terms, startMs);
+      if (startMs >= fromMs) addAmount(counts, signal, sign * amount);
+      addAmount(counted, signal, times(sign * amount, factorAt(terms, startMs)));
     }),
   );
   return productIds
@@ -106,7 +108,7 @@ export async function breakDown(
   const before = spec.trend && (await sumSignals(ledger, spec, spec.trend.baseline, productIds, atSeq));
   return own.map(({ counts, counted }, at) => {
     const points = pointsOf(counted, algorithm);
-    const pointsBefore = pointsOf(before?.[at]?.counted ?? noSignals(), algorithm);
+    const pointsBefore = pointsOf(before?.[at]?.counted ?? inUnits(undefined), algorithm);
     const shareOf = (signal: Signal) =>
       points > 0 ? tidy((counted[signal] * (algorithm.weights[signal] ?? 0)) / points) : 0;
     const shares = Object.fromEntries(

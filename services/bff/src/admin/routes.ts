@@ -14,6 +14,7 @@ import { eraseShopper, putProducts, searchProducts } from '@bestboard/ledger';
 import { readId, validate } from '@bestboard/ranking';
 import { Hono } from 'hono';
 import type { Sources } from '../boards/lookup.ts';
+import { exclusionRoutes } from '../exclusions/routes.ts';
 import type { Experiments } from '../experiments/index.ts';
 import { shopperOf } from '../query/shopper.ts';
 import { pinRoutes } from './pin-routes.ts';
@@ -73,6 +74,7 @@ export function adminRoutes(sources: Sources, flags: Flags, experiments: Experim
       await eraseShopper(ledger, id);
       return success({ erased: true });
     })
+    .route('/exclusions', exclusionRoutes(ledger))
     .route('/pins', pinRoutes(sources))
     .route('/experiments', experiments.routes);
 }

@@ -3,6 +3,8 @@ import { AGE_FACETS, GENDER_FACETS, PERIODS } from '@bestboard/ranking';
 import type { Sources } from '../boards/lookup.ts';
 import { periodsOf } from '../query/board-query.ts';
 
+const UNKNOWN_CURRENCY_SHOWN_AS = 'USD';
+
 /** The categories that have a product to show. One of hidden products alone would give their launch away. */
 function categoryTree({ catalogue }: Sources): CategoryNode[] {
   const roots: CategoryNode[] = [];
@@ -36,7 +38,7 @@ export function createFacetList(sources: Sources): () => string {
         genders: [...GENDER_FACETS],
         ages: [...AGE_FACETS],
         categories: categoryTree(sources),
-        currency,
+        currency: currency ?? catalogue.firstCurrency ?? UNKNOWN_CURRENCY_SHOWN_AS,
         timeZone: ledger.calendar.timeZone,
       };
       made = { seq: catalogue.seq, json: JSON.stringify(facets) };

@@ -10,11 +10,6 @@ export function forgetOldTraffic({ ledger, context, onClose }: Shop): void {
   const loop = startLoop('demo clean-up', HOUR_MS, context.log, async () => {
     const beforeMs = ledger.calendar.startOf('day', context.clock() - KEPT_MS);
     await ledger.db.transaction().execute(async (trx) => {
-      const oldOrders = trx
-        .selectFrom('order_lines')
-        .select('order_id')
-        .where('occurred_at_ms', '<', beforeMs);
-      await trx.deleteFrom('cancels').where('order_id', 'in', oldOrders).execute();
       await trx.deleteFrom('order_lines').where('occurred_at_ms', '<', beforeMs).execute();
       await trx.deleteFrom('votes').where('occurred_at_ms', '<', beforeMs).execute();
       await trx.deleteFrom('totals').where('start_ms', '<', beforeMs).execute();

@@ -1,16 +1,12 @@
 import type { RowProblem } from '@bestboard/ingest';
-import { Presets, SingleBar } from 'cli-progress';
+import { createProgressBar } from './progress-bar.ts';
 import { printable } from './table.ts';
 
 const PROBLEMS_ON_A_TERMINAL = 20;
 
 /** What an import says on standard error. A terminal gets a bar and the first problems; a file or pipe, every problem. */
 export class ImportProgress {
-  // The bar draws nothing unless its stream is a terminal.
-  readonly #bar = new SingleBar(
-    { format: '{stage} {bar} {percentage}%', clearOnComplete: true, linewrap: true },
-    Presets.shades_classic,
-  );
+  readonly #bar = createProgressBar();
   readonly #heldBack: string[] = [];
   #problems = 0;
   #stage: string | undefined;

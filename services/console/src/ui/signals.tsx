@@ -6,9 +6,11 @@ export type Weights = AdminEntry['shares'];
 
 export const SIGNAL_WORDS: Record<Signal, string> = {
   views: 'Views',
+  viewers: 'Viewers',
   carts: 'Carts',
   likes: 'Likes',
   orders: 'Orders',
+  buyers: 'Buyers',
   units: 'Units',
   revenue: 'Revenue',
   logRevenue: 'Log revenue',

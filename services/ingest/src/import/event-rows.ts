@@ -18,6 +18,8 @@ export interface EventRow {
   event: ShopEvent;
   /** The order's item was sent back. */
   returned?: boolean;
+  /** Its record had `items`, and so says how the order stood, where flat rows only add up to that. */
+  isWhole?: boolean;
 }
 
 type Fields = ReadValues['fields'];
@@ -25,7 +27,7 @@ type Fields = ReadValues['fields'];
 /** Stands in while a row with no event id is validated. */
 const NO_ID = '-';
 const FIELDS_OF_ALL = ['eventId', 'type', 'occurredAt', 'productId', 'userId', 'sessionId'];
-const FIELDS_OF_CANCELS = [...FIELDS_OF_ALL, 'orderId', 'items', 'quantity'];
+const FIELDS_OF_CANCELS = [...FIELDS_OF_ALL, 'orderId', 'lineId', 'items', 'quantity'];
 const FIELDS_OF_ORDERS = [...FIELDS_OF_CANCELS, 'unitPrice', 'returned'];
 
 const digest = (text: string) => hash('sha256', text, 'base64url').slice(0, 22);
@@ -69,6 +71,7 @@ function stagedRows(
   numbered: boolean,
   origin: RowOrigin,
   items: Fields[],
+  isWhole: boolean,
 ): StagedRow<EventRow>[] {
   const timeMs = event.occurredAtMs;
   if (!('items' in event) || event.items.length === 0) {
@@ -85,13 +88,18 @@ function stagedRows(
       origin,
       section: event.type,
       key,
-      part: `${entries} ${item.productId}`,
+      part: [
+        entries,
+        item.productId,
+        item.lineId,
+        ...(isOrder ? [item.quantity, item.unitPrice, event.updatedAtMs] : []),
+      ].join('\n'),
       numbered,
       // Of an older and a newer export, the one that has the mark is right.
       preferred: returned,
       group: isOrder && event.orderId !== undefined ? `${event.orderId}\u0001${item.productId}` : undefined,
       timeMs,
-      payload: { event: { ...event, items: [item] }, returned },
+      payload: { event: { ...event, items: [item] }, returned, isWhole },
     };
   });
 }
@@ -105,11 +113,15 @@ export function createEventRowMaker({ config, calendar, clock }: Ledger, default
 
   const rowsOf = (fields: Fields, origin: RowOrigin, items: Fields[], orderIdMayBeUnknown = false) => {
     const nowMs = clock();
-    const event = readEvent({ eventId: NO_ID, ...fields, items }, { nowMs, typeName: defaultType });
+    const event = readEvent(
+      { eventId: NO_ID, ...fields, items },
+      { nowMs, typeName: defaultType, route: 'file' },
+    );
     if (event === 'ignored') return [];
     if (event.type === 'cancel' && orderIdMayBeUnknown) event.orderIdMayBeUnknown = true;
+    const isWhole = Array.isArray(fields.items) && fields.items.length > 0;
     if (fields.eventId !== undefined)
-      return stagedRows(event, digest(eventIdentity(event)), false, origin, items);
+      return stagedRows(event, digest(eventIdentity(event)), false, origin, items, isWhole);
 
     // A time just ahead counts as now, but the row must be known by the time that it states.
     const statedMs =
@@ -117,7 +129,7 @@ export function createEventRowMaker({ config, calendar, clock }: Ledger, default
         ? event.occurredAtMs
         : readInstant('occurredAt', fields.occurredAt as string | number, calendar);
     event.eventId = digest(contentOf(event, statedMs));
-    return stagedRows(event, event.eventId, true, origin, items);
+    return stagedRows(event, event.eventId, true, origin, items, isWhole);
   };
 
   return (record: ReadValues, origin: RowOrigin): StagedRow<EventRow>[] => {

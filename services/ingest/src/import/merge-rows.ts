@@ -1,5 +1,5 @@
-import { type ReturnedRow, storedOrderId } from '@bestboard/ledger';
-import type { CancelEvent, Item, OrderEvent, ShopEvent } from '@bestboard/ranking';
+import { NO_EVENT_ID, ownOrderIdOf, type ReturnedRow } from '@bestboard/ledger';
+import { type CancelEvent, groupBy, type Item, type OrderEvent, type ShopEvent } from '@bestboard/ranking';
 import type { EventRow } from './event-rows.ts';
 
 type Row = ReturnedRow<EventRow>;
@@ -14,7 +14,7 @@ function returnsOf(order: OrderEvent, rows: Row[]): CancelEvent[] {
   return rows
     .filter((row) => row.payload.returned)
     .flatMap(itemsIn)
-    .map(({ productId, quantity = 1 }) => {
+    .map(({ productId, lineId, quantity = 1 }) => {
       const item = `${productId}\n${quantity}`;
       const count = (countsByItem.get(item) ?? 0) + 1;
       countsByItem.set(item, count);
@@ -23,13 +23,48 @@ function returnsOf(order: OrderEvent, rows: Row[]): CancelEvent[] {
         ...order,
         type: 'cancel',
         eventId,
-        orderId: storedOrderId(order),
-        items: [{ productId, quantity }],
+        orderId: order.orderId ?? ownOrderIdOf(order),
+        items: [{ productId, lineId, quantity }],
+        isUndated: true,
       };
     });
 }
 
-/** The event that a group of rows amounts to, followed by the returns that its rows are marked with. */
+const updatedAtMsOf = ({ payload: { event } }: Row) =>
+  'updatedAtMs' in event ? event.updatedAtMs : undefined;
+
+/**
+ * The rows of one order line, as the statements that they make about it. Flat rows add up, unless `updatedAt` shows
+ * them to be of different exports, or to be different states of one `lineId`.
+ */
+function statementsOf(rows: Row[]): OrderEvent[] {
+  const newestByFile = new Map<number, number>();
+  for (const row of rows) {
+    const ms = updatedAtMsOf(row);
+    if (ms !== undefined)
+      newestByFile.set(row.origin.file, Math.max(ms, newestByFile.get(row.origin.file) ?? ms));
+  }
+  const timeOf = (row: Row) =>
+    row.payload.isWhole || itemsIn(row)[0]?.lineId !== undefined
+      ? updatedAtMsOf(row)
+      : newestByFile.get(row.origin.file);
+  const recordOf = ({ payload: { isWhole }, origin: { file, line, entry } }: Row) =>
+    isWhole ? [file, line, entry] : [];
+
+  return [...groupBy(rows, (row) => [timeOf(row), ...recordOf(row)].join()).values()].map((own) => {
+    const first = own[0] as Row;
+    const event = first.payload.event as OrderEvent;
+    const hasOwnId = first.payload.isWhole && first.number === 0;
+    return {
+      ...event,
+      eventId: hasOwnId ? event.eventId : NO_EVENT_ID,
+      items: own.flatMap(itemsIn),
+      updatedAtMs: timeOf(first),
+    };
+  });
+}
+
+/** The events that a group of rows amounts to, followed by the returns that its rows are marked with. */
 export function mergeRows(group: Row[]): ShopEvent[] {
   const rows = group.filter((row) => !row.isCopy);
   const [first] = rows;
@@ -43,11 +78,6 @@ export function mergeRows(group: Row[]): ShopEvent[] {
     const cancelsWholeOrder = rows.some((row) => itemsIn(row).length === 0);
     return [{ ...event, eventId, items: cancelsWholeOrder ? [] : items }];
   }
-  // A line is known by its order and product, whatever events its entries came in.
-  const order = {
-    ...event,
-    items,
-    eventId: event.orderId === undefined ? eventId : madeUpId('line', items[0]?.productId ?? ''),
-  };
-  return [order, ...returnsOf(order, rows)];
+  const whole = { ...event, eventId, items };
+  return [...(event.orderId === undefined ? [whole] : statementsOf(rows)), ...returnsOf(whole, rows)];
 }

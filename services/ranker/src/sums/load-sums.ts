@@ -8,7 +8,9 @@ import {
   getOrAdd,
   type Signal,
   type Span,
+  type Sums,
   signalsOf,
+  times,
 } from '@bestboard/ranking';
 
 /** Product → score, by Redis key. */
@@ -17,7 +19,7 @@ export type SumsByKey = Map<string, Map<string, number>>;
 /** Signals from the times that every set weighs alike. They are summed once, then weighed for each set. */
 interface Pool {
   factors: number[];
-  sums: Map<Signal, Map<string, number>>;
+  sums: Map<Signal, Sums>;
 }
 
 const MAX_POOLED_AMOUNTS = 5_000_000;
@@ -32,14 +34,14 @@ function spansOf(sets: readonly SetRecord[]): Span[] {
     .filter(({ fromMs }) => factorAt(terms, fromMs) !== 0);
 }
 
-function drain({ factors, sums }: Pool, sets: readonly SetRecord[], into: SumsByKey): void {
+function drain({ factors, sums }: Pool, sets: readonly SetRecord[], into: Map<string, Sums>): void {
   for (const [index, { columns }] of sets.entries()) {
     for (const { key, weights } of columns) {
       const total = getOrAdd(into, key, () => new Map());
       for (const [signal, amounts] of sums) {
         const weight = (factors[index] ?? 0) * (weights[signal] ?? 0);
         if (weight === 0) continue;
-        for (const [productId, amount] of amounts) addAmount(total, productId, weight * amount);
+        for (const [productId, amount] of amounts) addAmount(total, productId, times(amount, weight));
       }
     }
   }
@@ -58,7 +60,7 @@ export async function loadSums(
   onProgress?: (amountCount: number) => void,
 ): Promise<SumsByKey> {
   const columns = sets.flatMap((set) => set.columns);
-  const sumsByKey: SumsByKey = new Map(columns.map((column) => [column.key, new Map()]));
+  const sumsByKey = new Map<string, Sums>(columns.map((column) => [column.key, new Map()]));
   const signals = [...new Set(columns.flatMap((column) => signalsOf(column.weights)))];
   const pools = new Map<string, Pool>();
   const poolAt = new Map<number, Pool>();
@@ -87,5 +89,8 @@ export async function loadSums(
     drain(pool, sets, sumsByKey);
     await setImmediate();
   }
-  return sumsByKey;
+  // Redis keeps doubles, so a sum that is too large for one is rounded, but only now.
+  for (const sums of sumsByKey.values())
+    for (const [productId, sum] of sums) if (typeof sum === 'bigint') sums.set(productId, Number(sum));
+  return sumsByKey as SumsByKey;
 }

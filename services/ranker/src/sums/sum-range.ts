@@ -1,5 +1,15 @@
 import type { SetRecord } from '@bestboard/boards';
-import { factorAt, getOrAdd, groupBy, type Slice, type Weights } from '@bestboard/ranking';
+import {
+  addAmount,
+  factorAt,
+  getOrAdd,
+  groupBy,
+  isExact,
+  type Slice,
+  type Sums,
+  times,
+  type Weights,
+} from '@bestboard/ranking';
 
 interface NumberedSlice extends Slice {
   /** Where its products' numbers start in the range's one list of them. */
@@ -76,20 +86,38 @@ export class LogRange {
     return [...sums.values()].filter((sum) => sum.products.length > 0);
   }
 
-  #sum(covered: readonly CoveredSlot[], weights: Weights): Sum {
-    const scratch = this.#scratch;
+  #forEachAmount(
+    covered: readonly CoveredSlot[],
+    weights: Weights,
+    visit: (product: number, amount: number, weight: number) => void,
+  ): void {
     const numbers = this.#products;
-    const touched: number[] = [];
     for (const { slices, factor } of covered) {
       for (const { signal, amounts, offset } of slices) {
         const weight = factor * (weights[signal] ?? 0);
-        for (let at = 0; weight !== 0 && 2 * at < amounts.length; at++) {
-          const product = numbers[offset + at] as number;
-          const before = scratch[product] as number;
-          if (before === 0) touched.push(product);
-          scratch[product] = before + weight * (amounts[2 * at + 1] as number);
-        }
+        for (let at = 0; weight !== 0 && 2 * at < amounts.length; at++)
+          visit(numbers[offset + at] as number, amounts[2 * at + 1] as number, weight);
       }
+    }
+  }
+
+  #sum(covered: readonly CoveredSlot[], weights: Weights): Sum {
+    const scratch = this.#scratch;
+    const touched: number[] = [];
+    let gross = 0;
+    this.#forEachAmount(covered, weights, (product, amount, weight) => {
+      const before = scratch[product] as number;
+      if (before === 0) touched.push(product);
+      scratch[product] = before + weight * amount;
+      gross += Math.abs(weight * amount);
+    });
+    if (!isExact(gross)) {
+      // A huge order and its cancel would leave their rounding errors behind.
+      const exact: Sums<number> = new Map();
+      this.#forEachAmount(covered, weights, (product, amount, weight) =>
+        addAmount(exact, product, times(amount, weight)),
+      );
+      for (const [product, sum] of exact) scratch[product] = Number(sum);
     }
     const products = Int32Array.from(touched)
       .sort()

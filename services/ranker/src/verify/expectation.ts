@@ -1,6 +1,6 @@
 import type { SetRecord } from '@bestboard/boards';
 import { type Ledger, readLogInPieces } from '@bestboard/ledger';
-import { addAmount, getOrAdd, SIGNALS } from '@bestboard/ranking';
+import { getOrAdd, isExact, SIGNALS } from '@bestboard/ranking';
 import { loadSums, type SumsByKey } from '../sums/load-sums.ts';
 import { LogRange } from '../sums/sum-range.ts';
 
@@ -30,8 +30,8 @@ export class Expectation {
   }
 
   async moveTo(seq: number): Promise<void> {
-    if (this.#seq === undefined || seq < this.#seq) await this.#load(seq);
-    else await this.#follow(this.#seq, seq);
+    if (this.#seq === undefined || seq < this.#seq || !(await this.#follow(this.#seq, seq)))
+      await this.#load(seq);
     this.#seq = seq;
   }
 
@@ -43,7 +43,9 @@ export class Expectation {
     }
   }
 
-  async #follow(fromSeq: number, toSeq: number): Promise<void> {
+  /** Tells whether the sums are still right: one that has come down from beyond 2^53 is not. */
+  async #follow(fromSeq: number, toSeq: number): Promise<boolean> {
+    let isRight = true;
     for await (const slices of readLogInPieces(this.#ledger.db, fromSeq, toSeq, SIGNALS)) {
       const range = new LogRange(slices);
       for (const { keys, products, amounts } of range.sumFor(this.#cells, this.sets)) {
@@ -52,11 +54,15 @@ export class Expectation {
           products.forEach((product, at) => {
             const productId = range.productIds[product] as string;
             if (!sums.has(productId)) this.#products.get(key)?.push(productId);
-            addAmount(sums, productId, amounts[at] as number);
-            if (sums.get(productId) === 0) sums.delete(productId);
+            const before = sums.get(productId) ?? 0;
+            const sum = before + (amounts[at] as number);
+            isRight &&= isExact(before) || !isExact(sum);
+            if (sum === 0) sums.delete(productId);
+            else sums.set(productId, sum);
           });
         }
       }
     }
+    return isRight;
   }
 }

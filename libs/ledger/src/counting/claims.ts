@@ -1,0 +1,95 @@
+import { getOrAdd, MINUTE_MS, NO_IMPORT, type Origin, type Rules } from '@bestboard/ranking';
+import { sql } from 'kysely';
+import { anyOf } from '../database/bulk.ts';
+import type { Write } from '../log/write.ts';
+
+const UUID_TYPE_OID = '00000b86';
+const UUID_LENGTH = '00000010';
+
+/** PostgreSQL's binary form of a uuid[], which it reads several times faster than text. */
+function uuidArray(keys: readonly string[]): Buffer {
+  const header = `0000000100000000${UUID_TYPE_OID}${keys.length.toString(16).padStart(8, '0')}00000001`;
+  return Buffer.from([header, ...keys].join(UUID_LENGTH), 'hex');
+}
+
+/** So many imports may each keep their copy of an event, to count if those before are undone. */
+export const MAX_COPIES = 5;
+
+const NOBODYS: readonly number[] = [];
+
+/**
+ * The origin of an event that these imports, or live traffic, have brought before. Live traffic cannot be undone,
+ * so a repeat of that is not kept.
+ */
+export function originAfter(claimants: readonly number[], importId: number): Origin | 'duplicate' {
+  if (claimants.length === 0) return { importId };
+  const behind = [...new Set(claimants)];
+  const isSpare = behind.includes(NO_IMPORT) || behind.includes(importId);
+  return isSpare || (importId !== NO_IMPORT && behind.length >= MAX_COPIES)
+    ? 'duplicate'
+    : { importId, behind };
+}
+
+/** Who has brought each of a batch's keys so far: imports by their ids, and live traffic as `NO_IMPORT`. */
+export class Claims {
+  readonly #write: Write;
+  readonly #table: string;
+  readonly #importId: number;
+  readonly #stored = new Map<string, number[]>();
+  readonly #added = new Set<string>();
+
+  private constructor(write: Write, table: string, importId: number) {
+    this.#write = write;
+    this.#table = table;
+    this.#importId = importId;
+  }
+
+  /** Keys are 32 hex digits. `importId` is who brings the batch. */
+  static async load(
+    write: Write,
+    table: 'event_ids' | 'early_view_marks',
+    keys: readonly string[],
+    importId: number,
+    { undoneImports }: Rules,
+  ): Promise<Claims> {
+    const claims = new Claims(write, table, importId);
+    if (keys.length === 0) return claims;
+    const { rows } = await sql<{ key: string; claimant: number }>`
+      select encode(uuid_send(key), 'hex') as key, coalesce(import_id, ${NO_IMPORT}) as claimant
+      from ${sql.table(table)} where key = ${anyOf(uuidArray([...new Set(keys)]), 'uuid')}
+    `.execute(write.trx);
+    for (const { key, claimant } of rows)
+      if (!undoneImports.has(claimant)) getOrAdd(claims.#stored, key, () => []).push(claimant);
+    return claims;
+  }
+
+  claimantsOf(key: string | undefined): readonly number[] {
+    if (key === undefined) return NOBODYS;
+    return this.#added.has(key) ? [this.#importId] : (this.#stored.get(key) ?? NOBODYS);
+  }
+
+  add(key: string): void {
+    this.#added.add(key);
+  }
+
+  async save(): Promise<void> {
+    const { trx, ledger } = this.#write;
+    const table = sql.table(this.#table);
+    const isLive = this.#importId === NO_IMPORT;
+    if (this.#added.size > 0) {
+      const receivedMinute = Math.ceil(ledger.clock() / MINUTE_MS);
+      await sql`
+        insert into ${table} (key, received_minute, import_id)
+        select unnest(${uuidArray([...this.#added])}::uuid[]), ${receivedMinute}::integer, ${isLive ? null : this.#importId}::integer
+      `.execute(trx);
+    }
+    // A live key that a file has too must outlast its expiry, or one of the two would count again later.
+    const shared = [...this.#stored].flatMap(([key, claimants]) =>
+      (isLive ? this.#added.has(key) : claimants.includes(NO_IMPORT)) ? key : [],
+    );
+    if (shared.length === 0) return;
+    await sql`
+      update ${table} set import_id = ${NO_IMPORT} where key = ${anyOf(uuidArray(shared), 'uuid')} and import_id is null
+    `.execute(trx);
+  }
+}

@@ -1,0 +1,152 @@
+import {
+  type Calendar,
+  groupBy,
+  holderOf,
+  isAnonymous,
+  isLoose,
+  NO_IMPORT,
+  NOBODY,
+  type OrderLine,
+  ROUTES,
+  type Sale,
+  type Statement,
+} from '@bestboard/ranking';
+import { sql } from 'kysely';
+import { anyOf, given } from '../database/bulk.ts';
+import type { Db, Tables } from '../database/tables.ts';
+
+export type OrderRow = Tables['order_lines'];
+
+/** In `returned_by`, beside a bit for each route: the row holds a cancel that names no order. */
+export const LOOSE_BIT = 1 << 14;
+
+/** A statement's part of `returned_by`. */
+export function returnBitsOf(statement: Statement): number {
+  if (statement.type !== 'cancel' || statement.quantity === undefined) return 0;
+  return (1 << ROUTES.indexOf(statement.route ?? 'live')) | (isLoose(statement) ? LOOSE_BIT : 0);
+}
+
+export const rowKey = (row: Pick<OrderRow, 'order_id' | 'sku'>) => `${row.order_id}\n${row.sku}`;
+
+/** The row holds what all of its statements have in common. */
+const encode = (statements: readonly Statement[]) =>
+  JSON.stringify(statements.map(({ sku: _sku, productId: _productId, ...rest }) => rest));
+
+export function statementsOf({ statements, sku, product_id: productId }: OrderRow): Statement[] {
+  return (JSON.parse(statements) as Statement[]).map((statement) =>
+    Object.assign(statement, { sku, productId }),
+  );
+}
+
+export type LineColumns = Pick<
+  OrderRow,
+  | 'order_id'
+  | 'sku'
+  | 'product_id'
+  | 'user_key'
+  | 'session_key'
+  | 'occurred_at_ms'
+  | 'cell'
+  | 'quantity_left'
+  | 'revenue_left'
+>;
+
+export const LINE_COLUMNS = sql`order_id, sku, product_id, user_key, session_key, occurred_at_ms, cell, quantity_left, revenue_left`;
+
+export function lineOf(row: LineColumns): OrderLine {
+  return {
+    sku: row.sku,
+    productId: row.product_id,
+    user: row.user_key,
+    session: row.session_key,
+    occurredAtMs: row.occurred_at_ms,
+    cell: row.cell,
+    quantityLeft: row.quantity_left ?? 0,
+    revenueLeft: row.revenue_left,
+  };
+}
+
+const lastDayOf = (returns: readonly Statement[], calendar: Calendar) =>
+  returns.reduce<number | null>(
+    (day, each) =>
+      Math.max(day ?? 0, calendar.dayOf(('latestMs' in each && each.latestMs) || each.occurredAtMs)),
+    null,
+  );
+
+/** A sale as it is stored: a row for each id that its statements name. */
+export function rowsOf(sale: Sale): OrderRow[] {
+  const { order } = sale;
+  const lines = new Map(sale.settled().lines.map((line) => [line.sku, line]));
+  return [...groupBy(sale.statements, (statement) => statement.sku)].map(([sku, statements]) => {
+    const line = lines.get(sku);
+    const shown = line ?? (statements[0] as Statement);
+    const bearing = [...statements, ...order.cancels];
+    const actors = new Set(
+      bearing.flatMap((each) =>
+        isAnonymous(each) ? NOBODY : [each.user || each.session, each.session || each.user],
+      ),
+    );
+    const imports = new Set(bearing.flatMap(({ importId, behind = [] }) => [importId, ...behind]));
+    imports.delete(NO_IMPORT);
+    const returns = statements.filter(returnBitsOf);
+    return {
+      order_id: order.id,
+      sku,
+      product_id: sale.productId,
+      statements: encode(statements),
+      holder: holderOf(order, shown),
+      user_key: shown.user,
+      session_key: shown.session,
+      occurred_at_ms: shown.occurredAtMs,
+      cell: shown.cell,
+      quantity_left: line?.quantityLeft ?? null,
+      revenue_left: line?.revenueLeft ?? 0,
+      actors: [...actors],
+      imports: imports.size > 0 ? [...imports] : null,
+      returned_by: returns.reduce((bits, each) => bits | returnBitsOf(each), 0),
+      returned_day: lastDayOf(returns, order.calendar),
+    };
+  });
+}
+
+const DERIVED = [
+  ...[
+    'product_id',
+    'holder',
+    'user_key',
+    'session_key',
+    'occurred_at_ms',
+    'cell',
+    'quantity_left',
+    'revenue_left',
+  ],
+  ...['actors', 'imports', 'returned_by', 'returned_day'],
+].map((name) => sql.id(name));
+
+export async function selectOrderRows(trx: Db, orderIds: readonly string[]): Promise<OrderRow[]> {
+  if (orderIds.length === 0) return [];
+  const { rows } = await sql<OrderRow>`
+    select order_id, sku, statements::text, ${sql.join(DERIVED)} from order_lines where order_id = ${anyOf(orderIds)}
+  `.execute(trx);
+  return rows;
+}
+
+export async function storeOrderRows(trx: Db, rows: readonly OrderRow[], areNew: boolean): Promise<void> {
+  if (rows.length === 0) return;
+  const asJson = ({ statements, ...columns }: OrderRow) =>
+    `{"statements":${statements},${JSON.stringify(columns).slice(1)}`;
+  const overwrite = sql`on conflict (order_id, sku) do update
+    set statements = excluded.statements, ${sql.join(DERIVED.map((name) => sql`${name} = excluded.${name}`))}`;
+  await sql`
+    insert into order_lines select * from json_populate_recordset(null::order_lines, ${`[${rows.map(asJson).join()}]`})
+    ${areNew ? sql`` : overwrite}
+  `.execute(trx);
+}
+
+export async function deleteOrderRows(trx: Db, rows: readonly OrderRow[]): Promise<void> {
+  if (rows.length === 0) return;
+  await sql`
+    delete from order_lines using ${given(rows, { order_id: ['id', (row) => row.order_id], sku: ['text', (row) => row.sku] })}
+    where (order_lines.order_id, order_lines.sku) = (given.order_id, given.sku)
+  `.execute(trx);
+}

@@ -1,0 +1,64 @@
+import { createMover, isLoose, NO_HOLDER, NOBODY } from '@bestboard/ranking';
+import { sql } from 'kysely';
+import { findReturnBits } from '../orders/find-orders.ts';
+import { LOOSE_BIT } from '../orders/order-rows.ts';
+import { OrderStore } from '../orders/order-store.ts';
+import { concernsType, type Phase, type Step } from './phase.ts';
+import { type Walked, walk } from './walk.ts';
+
+interface WalkedLine extends Walked {
+  orderId: string;
+  sku: string;
+}
+
+function countLines(lines: readonly WalkedLine[], productOf: ReturnType<typeof createMover>): Step['count'] {
+  return async (write, rules, tally) => {
+    const store = new OrderStore(write, rules);
+    const { book } = store;
+    await store.load(lines.map((line) => line.orderId));
+    const sales = new Set(lines.map(({ orderId, productId }) => book.order(orderId).saleOf(productId)));
+    // Both those that a sale leaves and those that it enters.
+    const accounts = new Set([...sales].flatMap((sale) => book.accountsOf(sale)));
+    const hadLoose = new Set(
+      [...sales].flatMap((sale) => book.accountsOf(sale, sale.statements.filter(isLoose))),
+    );
+    for (const sale of [...sales].flatMap((each) => book.revise(each, productOf))) {
+      for (const account of book.accountsOf(sale)) accounts.add(account);
+      for (const account of book.accountsOf(sale, sale.statements.filter(isLoose))) hadLoose.add(account);
+    }
+    const bits = await findReturnBits(
+      write.trx,
+      [...accounts].map(({ holder, productId }) => ({ holder, productId, day: 0 })),
+    );
+    await store.rematch(
+      [...accounts].filter((account, at) => hadLoose.has(account) || (bits[at] ?? 0) & LOOSE_BIT),
+    );
+    return store.count(tally);
+  };
+}
+
+export const recountOrders: Phase = async function* ({ db }, concern, resumeAt) {
+  if (!concernsType(concern, 'order', 'cancel')) return;
+  const productOf = createMover(concern.moves ?? []);
+  const { rows } = await sql<{ product_id: string }>`
+    select distinct product_id from order_lines
+    where returned_by <> 0 and returned_by & ${LOOSE_BIT} <> 0 and holder = ${NOBODY}
+  `.execute(db);
+  const looselyCancelled = new Set(rows.map((row) => row.product_id));
+  yield* walk<WalkedLine>(
+    db,
+    {
+      table: 'order_lines',
+      fields: sql`product_id as "productId", occurred_at_ms as "occurredAtMs", order_id as "orderId", sku, actors, imports`,
+      tieBreaks: [
+        ['order_id', (line) => line.orderId],
+        ['sku', (line) => line.sku],
+      ],
+      standsAlone: ({ holder, productId }) =>
+        holder === NO_HOLDER || (holder === NOBODY && !looselyCancelled.has(productId)),
+      count: (lines) => countLines(lines, productOf),
+    },
+    concern,
+    resumeAt,
+  );
+};

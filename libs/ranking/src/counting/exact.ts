@@ -1,0 +1,14 @@
+/** A whole number of any size: a double while that is exact, which is nearly always, and a bigint beyond. */
+export type Exact = number | bigint;
+
+export const isExact = (value: number) => Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+const narrowed = (value: bigint): Exact => (isExact(Number(value)) ? Number(value) : value);
+
+export function plus(a: Exact, b: Exact): Exact {
+  if (typeof a === 'number' && typeof b === 'number' && isExact(a + b)) return a + b;
+  return narrowed(BigInt(a) + BigInt(b));
+}
+
+export function times(a: Exact, factor: number): Exact {
+  return typeof a === 'number' && isExact(a * factor) ? a * factor : narrowed(BigInt(a) * BigInt(factor));
+}

@@ -1,0 +1,30 @@
+import {
+  exclusionQuerySchema,
+  exclusionRequestSchema,
+  MAX_EXCLUSION_BYTES,
+  readJson,
+  readQuery,
+  success,
+} from '@bestboard/api';
+import type { Ledger } from '@bestboard/ledger';
+import { validate } from '@bestboard/ranking';
+import { Hono } from 'hono';
+import { createExclusionService } from './exclusions.ts';
+
+/** Most are done by then, and the caller need not ask again. */
+const PATIENCE_MS = 3000;
+
+export function exclusionRoutes(ledger: Ledger): Hono {
+  const exclusions = createExclusionService(ledger);
+  const briefly = () => ({ signal: AbortSignal.timeout(PATIENCE_MS) });
+  return new Hono()
+    .get('/', async () => success(await exclusions.list()))
+    .post('/', async ({ req }) => {
+      const { dryRun } = readQuery(req, exclusionQuerySchema);
+      const request = validate(exclusionRequestSchema, await readJson(req, MAX_EXCLUSION_BYTES));
+      return success(
+        await (dryRun ? exclusions.preview(request, req.raw.signal) : exclusions.create(request, briefly())),
+      );
+    })
+    .delete('/:id', async ({ req }) => success(await exclusions.lift(req.param('id'), briefly())));
+}
