@@ -1,5 +1,12 @@
 import { createHash } from 'node:crypto';
-import { type Algorithm, algorithmSchema, InputError, quote, SIGNALS } from '@bestboard/ranking';
+import {
+  type Algorithm,
+  algorithmSchema,
+  InputError,
+  quote,
+  type Signal,
+  signalsOf,
+} from '@bestboard/ranking';
 import { type Variant, validateJson } from './document.ts';
 
 export interface RankingAlgorithms {
@@ -38,8 +45,13 @@ export function fingerprint(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
 }
 
+const ALWAYS_PRINTED: Signal[] = ['views', 'carts', 'likes', 'orders', 'units', 'revenue', 'logRevenue'];
+
+/** Experiments are stored under it. So a further signal shows only where it is weighed, or all would start afresh. */
 export function algorithmFingerprint({ weights, halfLifeHours }: Algorithm): string {
-  return fingerprint([SIGNALS.map((signal) => weights[signal] ?? 0), halfLifeHours]);
+  const further = signalsOf(weights).filter((signal) => !ALWAYS_PRINTED.includes(signal));
+  const usual = ALWAYS_PRINTED.map((signal) => weights[signal] ?? 0);
+  return fingerprint([usual, halfLifeHours, ...further.map((signal) => [signal, weights[signal]])]);
 }
 
 export function namedAlgorithm({ algorithms }: RankingAlgorithms, name: string): Algorithm | undefined {
