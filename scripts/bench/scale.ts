@@ -3,6 +3,7 @@ import { max } from 'd3-array';
 import { runTool, scoped } from '../load/cleanup.ts';
 import { printTable } from '../load/report.ts';
 import { createBenchShop, MIDNIGHT_MS, START_MS } from './bench-shop.ts';
+import { measureBytesPerEvent, measureExclusion } from './exclusion.ts';
 import { approachMidnight } from './freshness.ts';
 import { daysBefore, recentEvents, sendHistory, TIMED_EVENTS, timeIngest } from './ingest.ts';
 import { measureLongestCommands } from './longest-command.ts';
@@ -17,7 +18,7 @@ const EVENTS_PER_DAY = 1_000_000;
 const BYTES_PER_GB = 1e9;
 
 /** The stored events go through the API like any others, so that every table and index is as a shop's. */
-async function ingestRateAfter(plan: Plan, stored: number): Promise<number> {
+async function measureAfter(plan: Plan, stored: number) {
   const stopped = await createBenchShop(plan);
   const loading = await stopped.serve();
   await loading.putCatalogue();
@@ -26,10 +27,13 @@ async function ingestRateAfter(plan: Plan, stored: number): Promise<number> {
   await loading.stop();
   const shop = await stopped.serve();
   const checkStillWarm = await warmAll(shop, plan.facets);
+  const bytesPerEvent = stored > 0 ? await measureBytesPerEvent(shop) : undefined;
+  const exclusion = stored > 0 ? await measureExclusion(shop, plan, DAYS) : undefined;
+  await shop.settle();
   const events = recentEvents(plan, plan.scaled(TIMED_EVENTS), shop.nowMs());
   const perSecond = await timeIngest(shop, plan, events, `ingest after ${stored} events`);
   await checkStillWarm();
-  return perSecond;
+  return { perSecond, bytesPerEvent, exclusion };
 }
 
 async function measureMemory(plan: Plan) {
@@ -58,8 +62,9 @@ async function measureScale(options: Options): Promise<void> {
   const plan = planOf(options);
   const part = <Result>(name: string, measure: () => Promise<Result>) =>
     options.only.includes(name) ? scoped(measure) : undefined;
-  const empty = await part('ingest', () => ingestRateAfter(plan, 0));
-  const full = await part('ingest', () => ingestRateAfter(plan, plan.scaled(STORED_EVENTS)));
+  const empty = (await part('ingest', () => measureAfter(plan, 0)))?.perSecond;
+  const stored = await part('ingest', () => measureAfter(plan, plan.scaled(STORED_EVENTS)));
+  const { perSecond: full, bytesPerEvent, exclusion } = stored ?? {};
   const memory = await part('memory', () => measureMemory(plan));
   const commands = await part('commands', () => measureLongestCommands(planOf(options, 10 * USUAL_PRODUCTS)));
 
@@ -68,12 +73,17 @@ async function measureScale(options: Options): Promise<void> {
     redisMemoryGb: memory?.usedGb,
     longestCommandMs: commands && max(commands, ({ ms }) => ms),
   };
-  finish(options, { ...figures, ingest: { empty, full }, memory, commands });
+  finish(options, { ...figures, ingest: { empty, full }, bytesPerEvent, exclusion, memory, commands });
   printTable(
     ['', 'Measured'],
     [
       ['Ingest when empty, events/s', empty],
       ['Ingest when full, events/s', full],
+      ...Object.entries(bytesPerEvent ?? {}).map(([table, bytes]) => [`Bytes an event: ${table}`, bytes]),
+      ['Excluding 200 shoppers: dry run, s', exclusion?.dryRunSeconds],
+      ['Excluding 200 shoppers: until every board shows it, s', exclusion?.shownSeconds],
+      ['Excluding 200 shoppers: slowest post meanwhile, s', exclusion?.longestPostSeconds],
+      ['Erasing a shopper, s', exclusion?.erasureSeconds],
       ['Redis resident memory, GB', memory?.residentGb],
       ['Redis peak memory through midnight, GB', memory?.peakGb],
       ["Midnight's move, s", memory?.midnightSeconds],
