@@ -2,20 +2,23 @@ import { openShop, startDemo } from '@bestboard/cli';
 import { produceWithJava, startKafka } from '@bestboard/testkit';
 import { CompressionTypes } from 'kafkajs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { asMessages, eventually, kafkaState, openTopics, viewCounts } from './support/kafka.ts';
+import {
+  asMessages,
+  eventually,
+  kafkaState,
+  openTopics,
+  rejectsOf,
+  startReading,
+  viewCounts,
+} from './support/kafka.ts';
 import { metricOf } from './support/metric.ts';
-import { event, shopEnvironment, startShop, views } from './support/shop.ts';
+import { event, shopEnvironment, views } from './support/shop.ts';
 
 let broker = null;
 beforeAll(async () => {
   broker = await startKafka({ secure: true });
 }, 300_000);
 afterAll(() => broker?.stop());
-
-const startReading = ({ environment }, variables = {}) =>
-  startShop({ now: null, environment: { ...environment, ...variables } });
-const rejectsOf = async (shop) =>
-  (await shop.admin('GET', '/rejects')).rejects.map(({ place, reason }) => [place, reason]).reverse();
 
 test('records of every shape count once, and bad ones are listed by offset', async () => {
   const topics = await openTopics(broker.brokers);

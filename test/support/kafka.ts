@@ -1,6 +1,13 @@
 import { randomBytes } from 'node:crypto';
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import { expect, onTestFinished } from 'vitest';
+import { startShop } from './shop.ts';
+
+export const startReading = ({ environment }, variables = {}, config = undefined) =>
+  startShop({ now: null, config, environment: { ...environment, ...variables } });
+
+export const rejectsOf = async (shop) =>
+  (await shop.admin('GET', '/rejects')).rejects.map(({ place, reason }) => [place, reason]).reverse();
 
 export const eventually = (read) => expect.poll(read, { timeout: 45_000, interval: 100 });
 
@@ -25,8 +32,11 @@ export async function openTopics(brokers, { create = true } = {}) {
     return client;
   };
   const admin = await connected(kafka.admin());
-  const createTopic = (topic) =>
-    admin.createTopics({ topics: [{ topic, numPartitions: 3 }], waitForLeaders: false });
+  const createTopic = async (topic) => {
+    await admin.createTopics({ topics: [{ topic, numPartitions: 3 }], waitForLeaders: false });
+    // Until every partition has its leader, a producer's retries write to the others twice.
+    await eventually(() => admin.fetchTopicOffsets(topic)).toHaveLength(3);
+  };
   if (create) await Promise.all([catalogue, orders].map(createTopic));
   const newProducer = (options = {}) =>
     connected(kafka.producer({ createPartitioner: Partitioners.DefaultPartitioner, ...options }));
