@@ -5,6 +5,9 @@ const MAX_QUOTED_CHARS = 60;
 const MAX_LISTED_CHOICES = 30;
 const SHORT_LIST_ENTRIES = 10;
 
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
 /** A user's value for a message: short, and with no character that a terminal would obey. */
 export function quote(value: unknown): string {
   if (typeof value === 'object' && value !== null) return Array.isArray(value) ? 'a list' : 'an object';

@@ -50,11 +50,11 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
     async take(source, deliveries) {
       const nowMs = clock();
       const route = ROUTES.find((each) => each === source);
-      const read = deliveries.map(({ raw, sentAtMs, typeName }) =>
+      const read = deliveries.map(({ raw, sentAtMs, typeName, eventId }) =>
         raw instanceof InputError
           ? raw
           : orInputError(() =>
-              raw === IGNORED ? 'ignored' : readEvent(raw, { nowMs, sentAtMs, typeName, route }),
+              raw === IGNORED ? 'ignored' : readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route }),
             ),
       );
       const isEvent = (each: (typeof read)[number]): each is ShopEvent =>

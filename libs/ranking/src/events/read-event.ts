@@ -3,11 +3,18 @@ import { readId, readIdOrNone, readRealId } from '../ids.ts';
 import { InputError } from '../input-error.ts';
 import { type Calendar, MINUTE_MS } from '../time/calendar.ts';
 import { EARLIEST_MS, readInstant } from '../time/instant.ts';
-import { orInputError, quote, unknownChoice, validate } from '../validation.ts';
+import { fromJavaTime } from '../time/java-time.ts';
+import { isObject, orInputError, quote, unknownChoice, validate } from '../validation.ts';
 import { isCrawler } from './crawlers.ts';
 import { type EventInput, eventSchema, MAX_ITEMS_PER_EVENT } from './event-schema.ts';
 import { EVENT_TYPES, type EventType, type Item, type Route, type ShopEvent } from './shop-event.ts';
-import { createFieldPicker, createTypeLookup, type EventFields, type ShopSpellings } from './spellings.ts';
+import {
+  createFieldPicker,
+  createItemPicker,
+  createTypeLookup,
+  type EventFields,
+  type ShopSpellings,
+} from './spellings.ts';
 
 const MAX_AHEAD_MS = 5 * MINUTE_MS;
 export const MAX_QUANTITY = 1e9;
@@ -20,14 +27,13 @@ export interface Arrival {
   sentAtMs?: number | undefined;
   /** Stands in for a missing `type`: a Kafka record's `eventType` header. */
   typeName?: string | undefined;
+  /** Stands in for a missing `eventId`: a Kafka record's header. */
+  eventId?: string | undefined;
   route?: Route | undefined;
 }
 
 /** Throws an `InputError` with the reason for a bad event. */
 export type EventReader = (raw: unknown, arrival: Arrival) => ShopEvent | 'ignored';
-
-export const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function readNumber(field: string, value: string | number | undefined, max: number): number | undefined {
   if (value === undefined) return undefined;
@@ -57,7 +63,7 @@ function readCurrency(given: string | undefined): string | undefined {
 /** It only puts edits in order, and arrival can do that too, so one that cannot be read does not cost the sale. */
 function readUpdateTime(given: unknown, calendar: Calendar): number | undefined {
   if (given === undefined) return undefined;
-  const ms = orInputError(() => readInstant('updatedAt', given as string | number, calendar));
+  const ms = orInputError(() => readInstant('updatedAt', fromJavaTime(given) as string | number, calendar));
   return ms instanceof InputError ? undefined : ms;
 }
 
@@ -96,12 +102,14 @@ function takeCurrency(order: EventFields, currency: unknown): void {
 
 export function createEventReader(spellings: ShopSpellings, calendar: Calendar): EventReader {
   const pickFields = createFieldPicker(spellings);
+  const pickItem = createItemPicker(spellings);
   const typeNamed = createTypeLookup(spellings);
 
   return (raw, arrival) => {
     if (!isObject(raw)) throw new InputError('an event must be a JSON object');
     const fields = pickFields(raw);
     fields.type ??= arrival.typeName;
+    fields.eventId ??= arrival.eventId;
     if (fields.type === undefined)
       throw new InputError(`type is missing; the choices are ${EVENT_TYPES.join(', ')}`);
     const type = typeof fields.type === 'string' ? typeNamed(fields.type) : undefined;
@@ -109,10 +117,11 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
     if (type === 'ignore') return 'ignored';
     if ((type === 'view' || type === 'cart') && isCrawler(fields.isBot, fields.userAgent)) return 'ignored';
     forgetUnused(fields, type);
+    if (typeof fields.occurredAt === 'object') fields.occurredAt = fromJavaTime(fields.occurredAt);
     if (Array.isArray(fields.items) && fields.items.length <= MAX_ITEMS_PER_EVENT) {
       fields.items = fields.items.map((item) => {
         if (!isObject(item)) return item;
-        const { productId, lineId, quantity, unitPrice, currency } = pickFields(item);
+        const { productId, lineId, quantity, unitPrice, currency } = pickItem(item);
         if (type === 'order' && currency !== undefined) takeCurrency(fields, currency);
         // A cancel is valued at its line's price, so whatever price it carries does not matter.
         return { productId, lineId, quantity, unitPrice: type === 'order' ? unitPrice : undefined };

@@ -1,4 +1,5 @@
-import { LRUCache } from 'lru-cache';
+import { CONTENT_NAMES, MAX_ENVELOPES, openContent } from './envelopes.ts';
+import { createPicker, type FieldName, foldName, listFieldNames, nameLookup, SHOP_NAME } from './names.ts';
 import { EVENT_TYPES, type EventType } from './shop-event.ts';
 
 /** Each field's other names, the more telling first. */
@@ -49,56 +50,66 @@ export interface ShopSpellings {
   fieldNames: Record<string, EventField>;
 }
 
-/** Names match whatever their letter case, spaces, hyphens or underscores. */
-export function foldName(name: string): string {
-  return name.toLowerCase().replace(/[\s_-]/g, '');
-}
-
-const MAX_CACHED_NAME_CHARS = 100;
-
-/** Looks names up by their folded form. Producers repeat a few spellings, so each is folded once. */
-function nameLookup<Meaning>(names: [string, Meaning][]): (name: string) => Meaning | undefined {
-  const exact = new Map(names);
-  const folded = new Map(names.map(([name, meaning]) => [foldName(name), meaning]));
-  const seen = new LRUCache<string, [Meaning | undefined]>({
-    max: 1000,
-    memoMethod: (name) => [folded.get(foldName(name))],
-  });
-  return (name) => exact.get(name) ?? (name.length > MAX_CACHED_NAME_CHARS ? undefined : seen.memo(name)[0]);
-}
+/** Types are also spelt as topics and classes are: `order.created`, `OrderCreatedEvent`. */
+const foldType = (name: string) =>
+  foldName(name)
+    .replaceAll('.', '')
+    .replace(/(?<=.)event$/, '');
 
 export function createTypeLookup({ typeNames }: ShopSpellings): (name: string) => TypeMeaning | undefined {
   const own = EVENT_TYPES.map((type): [string, TypeMeaning] => [type, type]);
-  return nameLookup([...own, ...Object.entries(TYPE_ALIASES), ...Object.entries(typeNames)]);
+  const names = [...own, ...Object.entries(TYPE_ALIASES), ...Object.entries(typeNames)];
+  const [closely, loosely] = [nameLookup(names), nameLookup(names, foldType)];
+  return (name) => closely(name) ?? loosely(name);
 }
 
 export type EventFields = Partial<Record<EventField, unknown>>;
 
-/**
- * Copies an object's known, non-empty fields under their own names. Everything else is left behind
- * here, since order events carry card numbers. Of two names for one field, the more telling wins.
- */
+const ENVELOPE_NAMES: FieldName<'content' | 'specversion'>[] = [
+  ...CONTENT_NAMES.map((name, index): FieldName<'content'> => [name, 'content', index]),
+  ['specversion', 'specversion', 0],
+];
+
+/** Copies an event's known fields under their own names, from its envelopes inwards. */
 export function createFieldPicker({ fieldNames }: ShopSpellings): (source: object) => EventFields {
-  const meaning = (name: string, field: EventField, precedence: number) =>
-    [name, { field, precedence }] as [string, { field: EventField; precedence: number }];
-  const lookUp = nameLookup([
-    ...EVENT_FIELDS.flatMap((field) =>
-      [field, ...EVENT_FIELD_ALIASES[field]].map((name, index) => meaning(name, field, index)),
-    ),
-    ...Object.entries(fieldNames).map(([name, field]) => meaning(name, field, -1)),
-  ]);
+  type Field = EventField | (typeof ENVELOPE_NAMES)[number][1];
+  const pick = createPicker<Field>([...ENVELOPE_NAMES, ...listFieldNames(EVENT_FIELD_ALIASES, fieldNames)]);
 
   return (source) => {
-    const fields: EventFields = {};
-    const precedences: Partial<Record<EventField, number>> = {};
-    for (const name in source) {
-      const known = lookUp(name);
-      const value = (source as Record<string, unknown>)[name];
-      if (!known || value === null || value === undefined || value === '') continue;
-      if (fields[known.field] !== undefined && (precedences[known.field] ?? 0) <= known.precedence) continue;
-      fields[known.field] = value;
-      if (known.precedence !== 0 || known.field in precedences) precedences[known.field] = known.precedence;
+    const fields: Partial<Record<Field, unknown>> = {};
+    const precedences: Partial<Record<Field, number>> = {};
+    pick(source, fields, precedences);
+    // Outside CloudEvents, an `id` may as well be the order's or the product's.
+    if (fields.specversion !== undefined) {
+      const { id, time } = source as Record<string, unknown>;
+      fields.eventId ??= id ?? undefined;
+      fields.occurredAt ??= time ?? undefined;
     }
+    for (let opened = 0; fields.content !== undefined && opened < MAX_ENVELOPES; opened++) {
+      const content = openContent(fields.content);
+      fields.content = undefined;
+      // The content's own `type` is that of a product or a payment.
+      if (fields.type !== undefined) precedences.type = Math.min(precedences.type ?? 0, 0);
+      if (content) pick(content, fields, precedences);
+    }
+    return fields;
+  };
+}
+
+/** The same for one of an event's `items`. A shop's path may start at the item, or lead to it through the list. */
+export function createItemPicker({ fieldNames }: ShopSpellings): (item: object) => EventFields {
+  const names = listFieldNames(EVENT_FIELD_ALIASES, fieldNames);
+  const listNames = names.filter(([, field]) => field === 'items').map(([name]) => name.split('.').at(-1));
+  const throughList = Object.entries(fieldNames).flatMap(([path, field]): FieldName<EventField>[] => {
+    const steps = path.replaceAll('[]', '').split('.');
+    const listAt = steps.slice(0, -1).findLastIndex((step) => listNames.includes(step));
+    return listAt < 0 ? [] : [[steps.slice(listAt + 1).join('.'), field, SHOP_NAME]];
+  });
+  const pick = createPicker([...names, ...throughList]);
+
+  return (item) => {
+    const fields: EventFields = {};
+    pick(item, fields, {});
     return fields;
   };
 }

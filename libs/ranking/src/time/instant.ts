@@ -1,11 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import { InputError } from '../input-error.ts';
 import { quote } from '../validation.ts';
-import { type Calendar, DAY_MS, HOUR_MS, MINUTE_MS } from './calendar.ts';
+import { Calendar, DAY_MS, HOUR_MS, MINUTE_MS } from './calendar.ts';
 
 // One pattern in place of a date library's parser, which takes longer than all the rest of an event.
 const ISO_8601 =
   /^(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d{1,9}))?)?)? ?(?:(Z|UTC)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
-const EPOCH = /^\d{9,16}(\.\d+)?$/;
+const EPOCH = /^\d{9,19}(\.\d+)?$/;
+/** As Java's ZonedDateTime writes it, and RFC 9557: `2026-04-10T15:04:05+09:00[Asia/Seoul]`. */
+const WITH_ZONE = /^([^[]{1,40})\[!?([\w/+:-]{1,40})\]$/;
 
 /** As seconds this is the year 5138 and as milliseconds 1973, so it tells the two apart. */
 const SMALLEST_EPOCH_MS = 1e11;
@@ -23,9 +26,18 @@ export function wallDateMs(year: number, month: number, day: number): number | u
   return year > 0 && date.getUTCMonth() === month - 1 ? ms : undefined;
 }
 
-function readIso(text: string, calendar: Calendar): number | undefined {
+const calendars = new LRUCache<string, Calendar>({ max: 50, memoMethod: (zone) => new Calendar(zone) });
+
+/** An offset says all that is needed, so the zone is looked up only where there is none. */
+function readZonedIso(text: string): number | undefined {
+  const [, time, zone = ''] = WITH_ZONE.exec(text) ?? [];
+  if (time === undefined) return undefined;
+  return readIso(time, { fromWall: (wallMs) => calendars.memo(zone).fromWall(wallMs) });
+}
+
+function readIso(text: string, calendar: Pick<Calendar, 'fromWall'>): number | undefined {
   const parts = ISO_8601.exec(text);
-  if (!parts) return undefined;
+  if (!parts) return readZonedIso(text);
   const [
     ,
     year,
@@ -51,11 +63,17 @@ function readIso(text: string, calendar: Calendar): number | undefined {
   return sign === '+' ? wallMs - offsetMs : wallMs + offsetMs;
 }
 
-/** Reads ISO 8601 (in the shop's zone if it has no offset), or epoch seconds or milliseconds. */
+/** Each unit's times from 1973 on are numbers that no coarser unit reaches before 5138. */
+function epochToMs(count: number): number {
+  if (count < SMALLEST_EPOCH_MS) return count * 1000;
+  if (count < SMALLEST_EPOCH_MS * 1e3) return count;
+  return count < SMALLEST_EPOCH_MS * 1e6 ? count / 1e3 : count / 1e6;
+}
+
+/** Reads ISO 8601 (in the shop's zone if it names no other), or epoch seconds down to nanoseconds. */
 export function readInstant(field: string, value: string | number, calendar: Calendar): number {
   const given = typeof value === 'string' && EPOCH.test(value) ? Number(value) : value;
-  if (typeof given === 'number' && given >= SMALLEST_EPOCH_SECONDS)
-    return Math.floor(given < SMALLEST_EPOCH_MS ? given * 1000 : given);
+  if (typeof given === 'number' && given >= SMALLEST_EPOCH_SECONDS) return Math.floor(epochToMs(given));
   const ms = typeof given === 'string' ? readIso(given.trim(), calendar) : undefined;
   if (ms !== undefined && ms >= EARLIEST_MS) return ms;
   if (ms !== undefined)
