@@ -35,6 +35,23 @@ export const productSchema = z.strictObject({
     .describe('Sizes and colours whose events count for this product'),
 });
 
+/** The other names that a product's fields have on a Kafka topic, the more telling first. `stock` gives `soldOut`. */
+export const PRODUCT_FIELD_ALIASES = {
+  productId: ['id'],
+  name: ['productName', 'title'],
+  brand: ['brandName'],
+  price: [],
+  imageUrl: [],
+  url: ['productUrl'],
+  categories: ['category'],
+  soldOut: ['isSoldOut'],
+  stock: ['stockQuantity'],
+  hidden: ['isHidden'],
+  variantIds: [],
+} as const satisfies Record<keyof ProductUpdate | 'stock', readonly string[]>;
+
+export type ProductField = keyof typeof PRODUCT_FIELD_ALIASES;
+
 export type ProductUpdate = Omit<z.infer<typeof productSchema>, 'productId' | 'categories' | 'variantIds'> & {
   productId: string;
   categories?: string[] | undefined;

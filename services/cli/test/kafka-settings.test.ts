@@ -11,7 +11,27 @@ test('brokers are all that is needed', () => {
   });
 });
 
+test("a product topic is not read for events, and the registry's password stays out of its address", () => {
+  const settings = readKafkaSettings({
+    KAFKA_BROKERS: 'a:9092',
+    KAFKA_PRODUCT_TOPICS: 'catalog-events',
+    KAFKA_SCHEMA_REGISTRY_URL: 'https://key:se%2Fcret@registry.example/apis/ccompat/v7/',
+  });
+  expect(settings).toMatchObject({
+    topics: ['order-events'],
+    productTopics: ['catalog-events'],
+    registry: {
+      url: 'https://registry.example/apis/ccompat/v7',
+      authorization: `Basic ${btoa('key:se/cret')}`,
+    },
+  });
+});
+
 test.each([
+  [{ KAFKA_TOPICS: 'a,b', KAFKA_PRODUCT_TOPICS: 'b' }, /b is in both/],
+  [{ KAFKA_SKIP_UNREADABLE: 'true' }, /takes topics that are read, and true is none/],
+  [{ KAFKA_SCHEMA_REGISTRY_URL: 'registry:8081' }, /must look like https/],
+  [{ KAFKA_SCHEMA_REGISTRY_USERNAME: 'u' }, /KAFKA_SCHEMA_REGISTRY_PASSWORD must be too/],
   [{ KAFKA_BROKERS: 'kafka' }, /KAFKA_BROKERS.*kafka-1:9092/],
   [{ KAFKA_BROKERS: 'PLAINTEXT://kafka:9092' }, /KAFKA_BROKERS/],
   [{ KAFKA_BROKERS: 'kafka:99999' }, /KAFKA_BROKERS/],

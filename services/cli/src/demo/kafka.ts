@@ -17,6 +17,8 @@ export function demoEnvironment({ environment, ledger }: Shop, privateBrokers?: 
     ...Object.fromEntries(kept),
     ...(privateBrokers && { KAFKA_BROKERS: privateBrokers.join() }),
     KAFKA_TOPICS: [CATALOGUE_TOPIC, ORDER_TOPIC].join(),
+    KAFKA_PRODUCT_TOPICS: '',
+    KAFKA_SKIP_UNREADABLE: '',
     KAFKA_GROUP_ID: `bestboard-demo-${ledger.shopId}`,
   };
 }

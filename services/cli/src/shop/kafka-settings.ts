@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { createSecureContext } from 'node:tls';
 import type { KafkaSettings } from '@bestboard/ingest';
 import { InputError } from '@bestboard/ranking';
@@ -8,6 +9,7 @@ import { z } from 'zod';
 import { type Environment, readVariables } from './settings.ts';
 
 const MAX_TOPICS = 50;
+const DEFAULT_TOPICS = ['catalog-events', 'order-events'];
 const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 
 const listOf = (isValid: (item: string) => boolean, example: string) =>
@@ -18,11 +20,16 @@ const listOf = (isValid: (item: string) => boolean, example: string) =>
 
 const isBroker = (address: string) => Number(/^[\w.-]+:(\d+)$/.exec(address)?.[1]) <= 65_535;
 
+const topicList = listOf((topic) => /^[\w.-]{1,249}$/.test(topic), 'catalog-events,order-events').refine(
+  (topics) => topics.length <= MAX_TOPICS,
+  `may name up to ${MAX_TOPICS} topics`,
+);
+
 const kafkaSchema = z.object({
   KAFKA_BROKERS: listOf(isBroker, 'kafka-1:9092,kafka-2:9092'),
-  KAFKA_TOPICS: listOf((topic) => /^[\w.-]{1,249}$/.test(topic), 'catalog-events,order-events')
-    .refine((topics) => topics.length <= MAX_TOPICS, `may name up to ${MAX_TOPICS} topics`)
-    .default(['catalog-events', 'order-events']),
+  KAFKA_TOPICS: topicList.optional(),
+  KAFKA_PRODUCT_TOPICS: topicList.optional(),
+  KAFKA_SKIP_UNREADABLE: topicList.optional(),
   KAFKA_GROUP_ID: z.string().max(249).default('bestboard'),
   KAFKA_TLS: z.stringbool().optional(),
   KAFKA_TLS_CA_FILE: z.string().optional(),
@@ -32,6 +39,15 @@ const kafkaSchema = z.object({
   KAFKA_SASL_MECHANISM: z.string().toLowerCase().pipe(z.enum(SASL_MECHANISMS)).optional(),
   KAFKA_SASL_USERNAME: z.string().optional(),
   KAFKA_SASL_PASSWORD: z.string().optional(),
+  KAFKA_SCHEMA_REGISTRY_URL: z
+    .string()
+    .refine(
+      (url) => /^https?:\/\/[^,?#]+$/.test(url) && URL.canParse(url),
+      'must look like https://registry:8081',
+    )
+    .optional(),
+  KAFKA_SCHEMA_REGISTRY_USERNAME: z.string().optional(),
+  KAFKA_SCHEMA_REGISTRY_PASSWORD: z.string().optional(),
 });
 
 type Variables = z.output<typeof kafkaSchema>;
@@ -85,10 +101,41 @@ function saslOf(variables: Variables): Pick<KafkaSettings, 'sasl'> {
   return mechanism ? { sasl: { mechanism, username, password } as SASLOptions } : {};
 }
 
+function registryOf(variables: Variables): Pick<KafkaSettings, 'registry'> {
+  requireTogether(variables, 'KAFKA_SCHEMA_REGISTRY_USERNAME', 'KAFKA_SCHEMA_REGISTRY_PASSWORD');
+  if (!variables.KAFKA_SCHEMA_REGISTRY_URL) return {};
+  const address = new URL(variables.KAFKA_SCHEMA_REGISTRY_URL);
+  const {
+    KAFKA_SCHEMA_REGISTRY_USERNAME: username = unescapeUrl(address.username),
+    KAFKA_SCHEMA_REGISTRY_PASSWORD: password = unescapeUrl(address.password),
+  } = variables;
+  const authorization = username && `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+  return { registry: { url: address.origin + address.pathname.replace(/\/$/, ''), authorization } };
+}
+
+function topicsOf(variables: Variables): Pick<KafkaSettings, 'topics' | 'productTopics' | 'skippedTopics'> {
+  const { KAFKA_PRODUCT_TOPICS: productTopics, KAFKA_SKIP_UNREADABLE: skippedTopics } = variables;
+  const holdsProducts = (topic: string) => productTopics?.includes(topic);
+  const topics = variables.KAFKA_TOPICS ?? DEFAULT_TOPICS.filter((topic) => !holdsProducts(topic));
+  const inBoth = topics.find(holdsProducts);
+  if (inBoth) throw new InputError(`${inBoth} is in both KAFKA_TOPICS and KAFKA_PRODUCT_TOPICS`);
+  const unknown = skippedTopics?.find((topic) => !topics.includes(topic) && !holdsProducts(topic));
+  if (unknown)
+    throw new InputError(`KAFKA_SKIP_UNREADABLE takes topics that are read, and ${unknown} is none`);
+  return { topics, ...(productTopics && { productTopics }), ...(skippedTopics && { skippedTopics }) };
+}
+
 /** Undefined without KAFKA_BROKERS. */
 export function readKafkaSettings(environment: Environment): KafkaSettings | undefined {
   if (!environment.KAFKA_BROKERS) return undefined;
   const variables = readVariables(kafkaSchema, environment);
-  const { KAFKA_BROKERS: brokers, KAFKA_TOPICS: topics, KAFKA_GROUP_ID: groupId } = variables;
-  return { brokers, topics, groupId, ...tlsOf(variables), ...saslOf(variables) };
+  const { KAFKA_BROKERS: brokers, KAFKA_GROUP_ID: groupId } = variables;
+  return {
+    brokers,
+    groupId,
+    ...topicsOf(variables),
+    ...tlsOf(variables),
+    ...saslOf(variables),
+    ...registryOf(variables),
+  };
 }

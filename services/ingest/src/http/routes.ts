@@ -5,6 +5,7 @@ import { type Context, describeError } from '@bestboard/runtime';
 import { Hono, type HonoRequest } from 'hono';
 import { type WebhookSecrets, webhookRoutes } from '../adapters/routes.ts';
 import type { Intake } from '../intake.ts';
+import { applyUpdates } from '../updates.ts';
 import { MAX_BODY_BYTES, parseEventBody, withinEntryLimit } from './event-body.ts';
 import { limitWorkInProgress } from './limit-work.ts';
 import { replyWith } from './reply.ts';
@@ -12,7 +13,7 @@ import { replyWith } from './reply.ts';
 /** The sender gets every reason in the reply, so the operator's list needs only a sample. */
 const REJECTS_LISTED_PER_REQUEST = 20;
 
-async function applyUpdates<Update>(
+async function takeUpdates<Update>(
   request: HonoRequest,
   read: (raw: unknown) => Update,
   store: (updates: Update[]) => Promise<(InputError | undefined)[]>,
@@ -20,14 +21,7 @@ async function applyUpdates<Update>(
   const body = await readJson(request, MAX_BODY_BYTES);
   if (!Array.isArray(body)) throw new InputError('the body must be a JSON array');
   const entries = withinEntryLimit(body).map((raw) => orInputError(() => read(raw)));
-  const refusals = (
-    await store(entries.filter((entry): entry is Update => !(entry instanceof InputError)))
-  ).values();
-  const rejected = entries.flatMap((entry, index) => {
-    const error = entry instanceof InputError ? entry : refusals.next().value;
-    return error ? [{ index, reason: error.message }] : [];
-  });
-  return replyWith({ accepted: entries.length - rejected.length, rejected }, entries.length);
+  return replyWith(await applyUpdates(entries, store), entries.length);
 }
 
 export function ingestRoutes(
@@ -67,9 +61,9 @@ export function ingestRoutes(
     })
     .route('/api/v1/webhooks', webhooks)
     .put('/api/v1/products', ...guards, (c) =>
-      applyUpdates(c.req, readProduct, (updates) => putProducts(ledger, updates)),
+      takeUpdates(c.req, readProduct, (updates) => putProducts(ledger, updates)),
     )
     .put('/api/v1/shoppers', ...guards, (c) =>
-      applyUpdates(c.req, readShopper, (updates) => putShoppers(ledger, updates).then(() => [])),
+      takeUpdates(c.req, readShopper, (updates) => putShoppers(ledger, updates).then(() => [])),
     );
 }

@@ -1,15 +1,19 @@
-import { ApiError } from '@bestboard/api';
 import { InputError } from '@bestboard/ranking';
-import { MAX_BODY_BYTES, parseEventBody } from '../http/event-body.ts';
+import { MAX_BODY_BYTES } from '../http/event-body.ts';
 import type { Delivery } from '../intake.ts';
 import type { Decompressor } from './decompress.ts';
 import type { RecordBatch } from './record-batch.ts';
 import { type KafkaRecord, recordsOf } from './records.ts';
+import { valuesIn } from './values/decode.ts';
+
+/** Stands for a record with no value, which deletes what its key names. */
+export const TOMBSTONE = Symbol('tombstone');
 
 export interface KafkaDelivery extends Delivery {
   offset: number;
   /** Its place in a record that holds several events. */
   index: number | undefined;
+  record: KafkaRecord;
 }
 
 /** As much of a partition as goes to PostgreSQL at once. */
@@ -21,17 +25,9 @@ export interface Chunk {
 
 const EVENTS_PER_CHUNK = 5000;
 
-function eventsIn({ value }: KafkaRecord): unknown[] {
-  if (value === null) return [];
-  if (value instanceof InputError) return [value];
-  if (value.length > MAX_BODY_BYTES)
-    return [new InputError(`the record is larger than the limit of ${MAX_BODY_BYTES} bytes`)];
-  try {
-    return parseEventBody(value, 'the record');
-  } catch (error) {
-    if (!(error instanceof InputError || error instanceof ApiError)) throw error;
-    return [new InputError(error.message)];
-  }
+function rawsIn({ value, headers }: KafkaRecord): unknown[] {
+  if (value === null) return [TOMBSTONE];
+  return value instanceof InputError ? [value] : valuesIn(value, headers?.valueSchema);
 }
 
 /** The events from `fromOffset` on. The last chunk's offset is past any markers and aborted records. */
@@ -44,11 +40,24 @@ export function* chunksOf(
   let byteCount = 0;
   for (const batch of batches) {
     for (const record of recordsOf(batch, decompress)) {
-      const { offset, value, sentAtMs, typeName } = record;
+      const { offset, value, headers } = record;
       if (offset < fromOffset && !(value instanceof InputError)) continue;
-      const raws = eventsIn(record);
+      const raws = rawsIn(record);
+      const isAlone = raws.length === 1;
+      const sentAtMs = (headers?.time && Date.parse(headers.time)) || record.sentAtMs;
+      // Under one id, a record's events would pass for repeats of each other.
+      const eventId = isAlone ? headers?.eventId : undefined;
+      const typeName = headers?.typeName;
       for (const [index, raw] of raws.entries()) {
-        deliveries.push({ raw, sentAtMs, typeName, offset, index: raws.length > 1 ? index : undefined });
+        deliveries.push({
+          raw,
+          sentAtMs,
+          typeName,
+          eventId,
+          offset,
+          index: isAlone ? undefined : index,
+          record,
+        });
       }
       if (Buffer.isBuffer(value)) byteCount += value.length;
       if (deliveries.length >= EVENTS_PER_CHUNK || byteCount >= MAX_BODY_BYTES) {

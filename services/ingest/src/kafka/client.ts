@@ -1,13 +1,19 @@
 import { createRequire } from 'node:module';
 import type { Batch, Kafka, KafkaConfig, KafkaMessage } from 'kafkajs';
 import { type AbortedTransaction, type RecordBatch, splitBatches } from './record-batch.ts';
+import type { RegistrySettings } from './values/schema-registry.ts';
 
 // Everything that reaches into kafkajs is in this file. Its version is pinned exactly for that reason.
 
 export interface KafkaSettings extends Pick<KafkaConfig, 'ssl' | 'sasl'> {
   brokers: string[];
+  /** Those that hold events. */
   topics: string[];
   groupId: string;
+  productTopics?: string[];
+  /** Topics whose offsets move on even if nothing can be read. */
+  skippedTopics?: string[];
+  registry?: RegistrySettings;
 }
 
 interface FetchReply {

@@ -1,6 +1,22 @@
+import type { Ledger } from '@bestboard/ledger';
+import type { Context } from '@bestboard/runtime';
 import { Counter, Gauge } from 'prom-client';
+import type { Intake } from '../intake.ts';
+import type { KafkaSettings } from './client.ts';
 import { watchLag } from './lag.ts';
-import { type KafkaIngestOptions, MISSING_TOPIC, startTopicReader } from './topic-reader.ts';
+import { eventSink, productSink } from './sinks.ts';
+import { MISSING_TOPIC, startTopicReader } from './topic-reader.ts';
+import { createSchemaRegistry } from './values/schema-registry.ts';
+
+export interface KafkaIngestOptions {
+  settings: KafkaSettings;
+  ledger: Ledger;
+  intake: Intake;
+  context: Context;
+}
+
+/** Orders with no price need the catalogue, but one that cannot be read must not stop them for good. */
+const CATALOGUE_HEAD_START_MS = 60_000;
 
 export interface KafkaIngest {
   status(): { state: 'up' | 'down'; detail?: string };
@@ -12,15 +28,29 @@ export interface KafkaIngest {
  * Returns at once, whether or not the brokers are there. Each topic has a consumer of its own, so that
  * neither a backlog of views nor a missing topic holds up the orders.
  */
-export function startKafkaIngest(options: KafkaIngestOptions): KafkaIngest {
-  const { settings, context } = options;
+export function startKafkaIngest({ settings, ledger, intake, context }: KafkaIngestOptions): KafkaIngest {
+  const { topics, productTopics = [] } = settings;
   const gaps = new Counter({
     name: 'bestboard_kafka_gaps_total',
     help: "Times the group's offset was no longer in Kafka, so that records may have been deleted unread",
     registers: [context.metrics],
   });
-  const readers = settings.topics.map((topic) => startTopicReader(topic, options, () => gaps.inc()));
-  const lag = watchLag(settings, context);
+  const lag = watchLag({ ...settings, topics: [...topics, ...productTopics] }, context);
+  const registry = createSchemaRegistry(settings.registry);
+  const parts = { settings, ledger, context, onOffsetGone: () => gaps.inc() };
+  const headStartEndsMs = performance.now() + CATALOGUE_HEAD_START_MS;
+  const obstacle = () =>
+    performance.now() > headStartEndsMs || productTopics.every(lag.hasCaughtUp)
+      ? undefined
+      : 'waiting for the catalogue to be read first';
+  const readers = [
+    ...topics.map((topic) =>
+      startTopicReader(topic, { ...parts, obstacle, sink: eventSink(intake, registry) }),
+    ),
+    ...productTopics.map((topic) =>
+      startTopicReader(topic, { ...parts, sink: productSink(ledger, registry) }),
+    ),
+  ];
   new Gauge({
     name: 'bestboard_kafka_reading',
     help: '1 if this process is reading the topic and can store its events',

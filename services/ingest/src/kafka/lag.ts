@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Context, describeError, startLoop } from '@bestboard/runtime';
 import type { Admin } from 'kafkajs';
 import { Gauge } from 'prom-client';
@@ -6,6 +7,8 @@ import { createClient, type KafkaSettings } from './client.ts';
 export interface LagWatch {
   /** Why the brokers could not be asked last time, if so. */
   problem(): string | undefined;
+  /** Whether the group has, at some time, committed all that the topic held at the first look. */
+  hasCaughtUp(topic: string): boolean;
   stop(): Promise<void>;
 }
 
@@ -21,7 +24,7 @@ async function readLags(admin: Admin, { topics, groupId }: KafkaSettings) {
     );
     for (const { partition, low, high } of await admin.fetchTopicOffsets(topic)) {
       const nextOffset = Math.max(offsets.get(partition) ?? 0, Number(low));
-      lags.push({ labels: { topic, partition }, lag: Math.max(0, Number(high) - nextOffset) });
+      lags.push({ labels: { topic, partition }, nextOffset, lag: Math.max(0, Number(high) - nextOffset) });
     }
   }
   return lags;
@@ -37,6 +40,7 @@ export function watchLag(settings: KafkaSettings, { log, metrics }: Context): La
   });
   let admin: Admin | undefined;
   let problem: string | undefined;
+  let backlog: Awaited<ReturnType<typeof readLags>> | undefined;
 
   const loop = startLoop('measuring Kafka lag', POLL_MS, log, async () => {
     admin ??= createClient(settings).admin();
@@ -45,6 +49,12 @@ export function watchLag(settings: KafkaSettings, { log, metrics }: Context): La
       const lags = await readLags(admin, settings);
       gauge.reset();
       for (const { labels, lag } of lags) gauge.set(labels, lag);
+      backlog = (backlog ?? lags).filter((first) =>
+        lags.some(
+          ({ labels, nextOffset }) =>
+            isDeepStrictEqual(labels, first.labels) && nextOffset < first.nextOffset + first.lag,
+        ),
+      );
       problem = undefined;
     } catch (error) {
       gauge.reset();
@@ -55,5 +65,9 @@ export function watchLag(settings: KafkaSettings, { log, metrics }: Context): La
       throw error;
     }
   });
-  return { problem: () => problem, stop: () => loop.stop().then(() => admin?.disconnect()) };
+  return {
+    problem: () => problem,
+    hasCaughtUp: (topic) => backlog?.every(({ labels }) => labels.topic !== topic) ?? false,
+    stop: () => loop.stop().then(() => admin?.disconnect()),
+  };
 }

@@ -1,5 +1,6 @@
 import { InputError } from '@bestboard/ranking';
 import type { Decompressor } from './decompress.ts';
+import { type Headers, readHeader } from './headers.ts';
 import type { RecordBatch } from './record-batch.ts';
 
 export interface KafkaRecord {
@@ -7,11 +8,9 @@ export interface KafkaRecord {
   /** Null for a tombstone. An `InputError` stands for the rest of a batch that cannot be read. */
   value: Buffer | null | InputError;
   sentAtMs?: number | undefined;
-  /** The `eventType` header. */
-  typeName?: string | undefined;
+  key?: Buffer | null;
+  headers?: Headers;
 }
-
-const TYPE_HEADER = /^event[_-]?type$/i;
 
 class Cursor {
   readonly #bytes: Buffer;
@@ -60,17 +59,17 @@ export function* recordsOf(
       cursor.skip(1); // Attributes.
       const timeDeltaMs = cursor.varint();
       const offsetDelta = cursor.varint();
-      cursor.bytes(); // Key.
+      const key = cursor.bytes();
       const value = cursor.bytes();
-      let typeName: string | undefined;
+      const headers: Headers = {};
       for (let headersLeft = cursor.varint(); headersLeft > 0; headersLeft--) {
         const [name, header] = [cursor.bytes(), cursor.bytes()];
-        if (TYPE_HEADER.test(String(name))) typeName = header?.toString();
+        if (header?.length) readHeader(headers, String(name), header);
       }
       const timeMs = content.baseTimeMs + (content.stampedByBroker ? 0 : timeDeltaMs);
       offset = firstOffset + offsetDelta;
       // Kafka writes -1 for no time.
-      yield { offset, value, typeName, sentAtMs: timeMs > 0 ? timeMs : undefined };
+      yield { offset, key, value, headers, sentAtMs: timeMs > 0 ? timeMs : undefined };
     }
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

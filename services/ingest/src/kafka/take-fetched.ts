@@ -1,29 +1,46 @@
+import type { EventReceipt } from '@bestboard/api';
 import { type Ledger, recordRejects } from '@bestboard/ledger';
 import type { EachBatchPayload } from 'kafkajs';
 import pRetry from 'p-retry';
-import type { Intake } from '../intake.ts';
-import { chunksOf, type KafkaDelivery } from './chunks.ts';
+import { type Chunk, chunksOf, type KafkaDelivery } from './chunks.ts';
 import { unwrapFetched } from './client.ts';
+import type { Commits, Unreadable } from './commits.ts';
 import type { Decompressor } from './decompress.ts';
+import { type Sink, SOURCE } from './sinks.ts';
 
-export const SOURCE = 'kafka';
 export const HEARTBEAT_MS = 500;
 
 export interface Taker {
   ledger: Ledger;
-  intake: Intake;
+  sink: Sink;
+  commits: Commits;
   decompress: Decompressor;
   stop: AbortSignal;
   /** Called with each failure to store, and with nothing once storing works. */
   onWait(error?: Error): void;
 }
 
+/** The chunk's rejected records. If anything was taken, only those at its very end. */
+function unreadableIn(
+  { deliveries }: Chunk,
+  rejected: EventReceipt['rejected'],
+  tookAny: boolean,
+): Unreadable | undefined {
+  const run = rejected.filter(
+    ({ index }, at) => !tookAny || deliveries.length - index === rejected.length - at,
+  );
+  const offsets = run.map(({ index }) => (deliveries[index] as KafkaDelivery).offset);
+  return (
+    run[0] && { firstOffset: offsets[0] as number, count: new Set(offsets).size, firstReason: run[0].reason }
+  );
+}
+
 /**
- * Stores what was fetched from one partition, resolving each offset only when everything up to it is in
- * PostgreSQL. It waits out failures there. A stop or a rebalance leaves the rest to be fetched again.
+ * Stores what was fetched from one partition, and passes an offset only when everything up to it is in
+ * PostgreSQL. It waits out failures there and at the schema registry. A stop or a rebalance leaves the rest to be fetched again.
  */
 export async function takeFetched(
-  { ledger, intake, decompress, stop, onWait }: Taker,
+  { ledger, sink, commits, decompress, stop, onWait }: Taker,
   { batch, heartbeat, resolveOffset }: EachBatchPayload,
 ): Promise<void> {
   const membership = new AbortController();
@@ -47,9 +64,10 @@ export async function takeFetched(
 
   try {
     const { batches, fromOffset } = unwrapFetched(batch);
-    for (const { deliveries, lastOffset } of chunksOf(batches, fromOffset, decompress)) {
+    for (const chunk of chunksOf(batches, fromOffset, decompress)) {
+      const { deliveries, lastOffset } = chunk;
       throwIfLeaving();
-      const { rejected } = await persistently(() => intake.take(SOURCE, deliveries));
+      const { rejected, tookAny } = await persistently(() => sink(deliveries));
       const rejects = rejected.map(({ index, reason }) => ({
         source: SOURCE,
         place: placeOf(deliveries[index] as KafkaDelivery),
@@ -57,6 +75,8 @@ export async function takeFetched(
       }));
       await persistently(() => recordRejects(ledger, rejects));
       onWait();
+      const unreadable = unreadableIn(chunk, rejected, tookAny);
+      await commits.advance(batch.partition, { nextOffset: lastOffset + 1, tookAny, unreadable });
       resolveOffset(String(lastOffset));
     }
   } catch (error) {

@@ -1,16 +1,23 @@
 import { type Ledger, recordRejects } from '@bestboard/ledger';
 import { type Context, describeError, startLoop } from '@bestboard/runtime';
-import type { Intake } from '../intake.ts';
+import type { EachBatchPayload } from 'kafkajs';
 import { assignByTopic } from './assigner.ts';
 import { createClient, isMissingTopic, type KafkaSettings } from './client.ts';
+import { Commits } from './commits.ts';
 import { loadDecompressor } from './decompress.ts';
-import { HEARTBEAT_MS, SOURCE, takeFetched } from './take-fetched.ts';
+import { groupOffsets } from './group-offsets.ts';
+import { type Sink, SOURCE } from './sinks.ts';
+import { HEARTBEAT_MS, takeFetched } from './take-fetched.ts';
+import { RegistryError } from './values/schema-registry.ts';
 
-export interface KafkaIngestOptions {
+export interface TopicReaderParts {
   settings: KafkaSettings;
   ledger: Ledger;
-  intake: Intake;
   context: Context;
+  sink: Sink;
+  /** Why reading should not start yet, if so. */
+  obstacle?(): string | undefined;
+  onOffsetGone(): void;
 }
 
 export interface TopicReader {
@@ -23,6 +30,7 @@ export interface TopicReader {
 export const MISSING_TOPIC = 'the topic does not exist yet';
 
 const RESTART_MS = 1000;
+const REVIEW_MS = 1000;
 /** The least that brokers allow by default. A killed consumer's partitions lie idle this long. */
 const SESSION_TIMEOUT_MS = 6000;
 const PARTITIONS_AT_ONCE = 4;
@@ -42,19 +50,28 @@ const CONSUMER_OPTIONS = {
   retry: { restartOnFailure: async () => false },
 };
 
+function describeHold(topic: string, commits: Commits | undefined): string | undefined {
+  const [first] = commits?.held ?? [];
+  if (!first) return undefined;
+  const [partition, { firstOffset, firstReason }] = first;
+  const remedy = `Mend the set-up and restart, or skip on with KAFKA_SKIP_UNREADABLE=${topic}`;
+  return `nothing can be read from ${topic}/${partition}@${firstOffset} on, so none of it is committed: ${firstReason}. ${remedy}`;
+}
+
 /** Reads one topic as a member of the group, and starts afresh after any failure. */
 export function startTopicReader(
   topic: string,
-  { settings, ledger, intake, context: { log } }: KafkaIngestOptions,
-  onOffsetGone: () => void,
+  { settings, ledger, context: { log }, sink, obstacle, onOffsetGone }: TopicReaderParts,
 ): TopicReader {
   const stopping = new AbortController();
   let failure: string | undefined = 'joining the group';
   let waitingFor: string | undefined;
+  let sessionCommits: Commits | undefined;
   let endSession: (() => void) | undefined;
 
   const onWait = (error?: Error) => {
-    const cause = error && `waiting for PostgreSQL: ${describeError(error)}`;
+    const server = error instanceof RegistryError ? 'the schema registry' : 'PostgreSQL';
+    const cause = error && `waiting for ${server}: ${describeError(error)}`;
     if (cause && !waitingFor) log.warn({ topic }, `Kafka is ${cause}`);
     waitingFor = cause;
   };
@@ -68,10 +85,24 @@ export function startTopicReader(
   };
 
   const runSession = async () => {
-    const taker = { ledger, intake, onWait, stop: stopping.signal, decompress: await loadDecompressor() };
-    const consumer = createClient(settings, reportGap).consumer({
-      ...CONSUMER_OPTIONS,
-      groupId: settings.groupId,
+    const notYet = obstacle?.();
+    if (notYet) {
+      failure = notYet;
+      return;
+    }
+    const decompress = await loadDecompressor();
+    const client = createClient(settings, reportGap);
+    const consumer = client.consumer({ ...CONSUMER_OPTIONS, groupId: settings.groupId });
+    const admin = client.admin();
+    let lastFetch: EachBatchPayload | undefined;
+    const offsets = groupOffsets(admin, settings.groupId, topic, () => lastFetch);
+    const commits = new Commits(offsets, settings.skippedTopics?.includes(topic) ?? false);
+    sessionCommits = commits;
+    const taker = { ledger, sink, commits, onWait, stop: stopping.signal, decompress };
+    const reviews = startLoop(`committing Kafka topic ${topic}`, REVIEW_MS, log, async () => {
+      const wasHeld = commits.held.size > 0;
+      await commits.review();
+      if (!wasHeld && commits.held.size > 0) log.error({ topic }, describeHold(topic, commits));
     });
     const ended = new Promise<Error | undefined>((resolve) => {
       consumer.on(consumer.events.CRASH, ({ payload }) => resolve(payload.error));
@@ -80,21 +111,21 @@ export function startTopicReader(
     consumer.on(consumer.events.GROUP_JOIN, () => {
       failure = undefined;
       waitingFor = undefined;
+      commits.forget();
     });
     // kafkajs sends none while it waits for a fetch, which a slow link or a quota can stretch past the session.
     // A failure shows again at its own next heartbeat.
-    let heartbeat: (() => Promise<void>) | undefined;
-    const heartbeats = setInterval(() => heartbeat?.().catch(() => {}), SESSION_TIMEOUT_MS / 4);
+    const heartbeats = setInterval(() => lastFetch?.heartbeat().catch(() => {}), SESSION_TIMEOUT_MS / 4);
     try {
       await consumer.connect();
       await consumer.subscribe({ topics: [topic], fromBeginning: true });
       if (stopping.signal.aborted) return;
-      // kafkajs commits resolved offsets alone: after each fetch, and before it gives up a partition.
       await consumer.run({
+        autoCommit: false,
         eachBatchAutoResolve: false,
         partitionsConsumedConcurrently: PARTITIONS_AT_ONCE,
         eachBatch(payload) {
-          heartbeat = payload.heartbeat;
+          lastFetch = payload;
           return takeFetched(taker, payload);
         },
       });
@@ -102,7 +133,8 @@ export function startTopicReader(
       if (crash) throw crash;
     } finally {
       clearInterval(heartbeats);
-      await consumer.disconnect();
+      await reviews.stop();
+      await Promise.all([consumer.disconnect(), admin.disconnect()]);
     }
   };
 
@@ -114,7 +146,7 @@ export function startTopicReader(
   );
   return {
     topic,
-    problem: () => failure ?? waitingFor,
+    problem: () => failure ?? waitingFor ?? describeHold(topic, sessionCommits),
     stop() {
       stopping.abort();
       endSession?.();
