@@ -249,9 +249,11 @@ test('a topic keeps the catalogue, and is read before the orders that need its p
       }),
       json({ id: 'message-1', name: 'ProductUpdated', data: { id: 'sent', title: 'Jug' } }),
       { value: framed(1, asAvro(row, { id: 'avro', title: 'Pot' })) },
-      json({ id: 'none-left', stock: 0 }),
+      json({ id: 'none-left', inventory: { left: 0 } }),
       json(event('view', 'plain')),
       { key: 'gone-1', value: null },
+      { key: 'plain', value: null },
+      json({ productId: 'plain', price: 10 }),
       { key: JSON.stringify({ schema: struct({}), payload: { id: 'gone-2' } }), value: null },
       { key: framed(2, asAvro(key, { id: 'gone-3' })), value: null },
       json({ op: 'd', before: { id: 'gone-4' }, after: null }),
@@ -259,11 +261,15 @@ test('a topic keeps the catalogue, and is read before the orders that need its p
     ),
   );
   await topics.produce(topics.orders, asMessages(ids.map((productId) => event('order', productId))));
-  const shop = await startReading(topics, {
-    ...registry.environment,
-    KAFKA_TOPICS: topics.orders,
-    KAFKA_PRODUCT_TOPICS: topics.catalogue,
-  });
+  const shop = await startReading(
+    topics,
+    {
+      ...registry.environment,
+      KAFKA_TOPICS: topics.orders,
+      KAFKA_PRODUCT_TOPICS: topics.catalogue,
+    },
+    { products: { fieldNames: { 'inventory.left': 'stock' } } },
+  );
   await eventually(() => topics.committed(topics.orders)).toBe(ids.length);
   expect(await revenueOf(shop)).toEqual({ plain: 10, keyed: 20.5, row: 329.9, sent: 10, avro: 10 });
   const { list } = await shop.scored({ ranking: 'SALES' });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { algorithmSchema } from './algorithm.ts';
+import { PRODUCT_FIELD_ALIASES, type ProductField } from './catalogue.ts';
 import { EVENT_TYPES } from './events/shop-event.ts';
 import { EVENT_FIELDS } from './events/spellings.ts';
 import { validate } from './validation.ts';
@@ -36,7 +37,14 @@ const sections = {
     typeNames: z
       .record(z.string(), z.enum([...EVENT_TYPES, 'ignore']))
       .describe('Your names for event types'),
-    fieldNames: z.record(z.string(), z.enum(EVENT_FIELDS)).describe('Your names for event fields'),
+    fieldNames: z
+      .record(z.string(), z.enum(EVENT_FIELDS))
+      .describe('Your names for event fields, or paths such as product.id'),
+  }),
+  products: z.strictObject({
+    fieldNames: z
+      .record(z.string(), z.enum(Object.keys(PRODUCT_FIELD_ALIASES) as ProductField[]))
+      .describe("Your names for products' fields on a Kafka topic"),
   }),
   retention: z.strictObject({
     eventIdDays: z.number().min(1).max(3650).describe('How long after receipt an event id is remembered'),
@@ -100,6 +108,7 @@ const configSchema = z.strictObject({
 export const configFileSchema = configSchema
   .extend({
     events: sections.events.partial(),
+    products: sections.products.partial(),
     retention: sections.retention.partial(),
     limits: sections.limits.partial(),
   })
@@ -115,6 +124,7 @@ export function readConfig(shipped: unknown, own: unknown = {}): Config {
     ...defaults,
     ...changes,
     events: { ...defaults.events, ...changes.events },
+    products: { ...defaults.products, ...changes.products },
     retention: { ...defaults.retention, ...changes.retention },
     limits: { ...defaults.limits, ...changes.limits },
   };

@@ -15,7 +15,10 @@ import { EventQueue } from './event-queue.ts';
 /** Stands for a message that is valid in its own format, but no event of ours. */
 export const IGNORED = Symbol('ignored');
 
-/** An event as it was parsed, the `InputError` of one that could not be, or `IGNORED`. */
+/** Stands for a message that is no event, and that its adapter has stored: a product, or who a shopper is. */
+export const STORED = Symbol('stored');
+
+/** An event as it was parsed, the `InputError` of one that could not be, `IGNORED` or `STORED`. */
 export interface Delivery extends Omit<Arrival, 'nowMs'> {
   raw: unknown;
 }
@@ -50,15 +53,13 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
     async take(source, deliveries) {
       const nowMs = clock();
       const route = ROUTES.find((each) => each === source);
-      const read = deliveries.map(({ raw, sentAtMs, typeName, eventId }) =>
-        raw instanceof InputError
-          ? raw
-          : orInputError(() =>
-              raw === IGNORED ? 'ignored' : readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route }),
-            ),
-      );
+      const read = deliveries.map(({ raw, sentAtMs, typeName, eventId }) => {
+        if (raw instanceof InputError) return raw;
+        if (raw === IGNORED || raw === STORED) return raw === STORED ? 'accepted' : 'ignored';
+        return orInputError(() => readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route }));
+      });
       const isEvent = (each: (typeof read)[number]): each is ShopEvent =>
-        each !== 'ignored' && !(each instanceof InputError);
+        typeof each !== 'string' && !(each instanceof InputError);
       const outcomes = (await queue.submit(read.filter(isEvent))).values();
 
       const receipt: EventReceipt = { accepted: 0, duplicates: 0, ignored: 0, rejected: [] };

@@ -129,7 +129,7 @@ export const sending: OperationGroup = {
       id: 'takeSegmentCalls',
       route: 'POST /api/v1/webhooks/segment',
       summary: "Segment's webhook destination",
-      description: 'Calls other than e-commerce track calls are ignored.',
+      description: 'Calls other than identify, alias and e-commerce track calls are ignored.',
       security: ['ingestKey', 'segmentSignature'],
       body: z
         .union([z.looseObject({}), z.array(z.looseObject({}))])
@@ -140,15 +140,17 @@ export const sending: OperationGroup = {
     {
       id: 'takeShopifyWebhook',
       route: 'POST /api/v1/webhooks/shopify',
-      summary: "Shopify's order, cancel and refund webhooks",
+      summary: "Shopify's order, refund and product webhooks",
       description: '404 until the secret is set. A signed delivery gets 200 even if it is rejected.',
       security: ['shopifySignature'],
       headers: z.object({
         'X-Shopify-Topic': z
           .string()
-          .describe('orders/create, orders/paid, orders/cancelled or refunds/create'),
+          .describe(
+            'orders/create, /paid, /updated or /cancelled; refunds/create; products/create, /update or /delete',
+          ),
       }),
-      body: z.looseObject({}).describe('The order or refund, as Shopify sends it'),
+      body: z.looseObject({}).describe('The order, refund or product, as Shopify sends it'),
       reply: replies.eventReceiptSchema,
       errors: ['NOT_FOUND'],
     },

@@ -2,6 +2,7 @@ import { type Calendar, cellOf, readAge, type ShopEvent } from '@bestboard/ranki
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
+import { readSessionProfiles } from '../shoppers/identify.ts';
 
 /** What the catalogue and the shoppers' profiles add to a batch of events, as they stand on its arrival. */
 export interface Lookups {
@@ -48,14 +49,21 @@ export async function loadLookups(
   events: readonly ShopEvent[],
   calendar: Calendar,
 ): Promise<Lookups> {
-  // Many shops use neither table, and asking is cheaper than sending a batch's ids to find that out.
-  const { rows } = await sql<{ variants: boolean; shoppers: boolean }>`
-    select exists (select from variants) as variants, exists (select from shoppers) as shoppers
+  // Many shops use none of these tables, and asking is cheaper than sending a batch's ids to find that out.
+  const { rows } = await sql<{ variants: boolean; shoppers: boolean; sessions: boolean }>`
+    select exists (select from variants) as variants, exists (select from shoppers) as shoppers,
+      exists (select from identified_sessions) as sessions
   `.execute(trx);
   const owners = rows[0]?.variants
     ? await readVariantOwners(trx, new Set(events.flatMap(skusOf)))
     : undefined;
   const profiles = rows[0]?.shoppers ? await readProfiles(trx, events) : undefined;
+  const sessions = rows[0]?.sessions
+    ? await readSessionProfiles(
+        trx,
+        new Set(events.flatMap(({ sessionId, gender, age }) => (gender && age ? [] : (sessionId ?? [])))),
+      )
+    : undefined;
   const productOf = (sku: string) => owners?.get(sku) ?? sku;
   const unpriced = events
     .filter((event) => event.type === 'order')
@@ -68,12 +76,14 @@ export async function loadLookups(
   return {
     productOf,
     priceOf: (productId) => prices.get(productId) ?? undefined,
-    cellOf({ userId, gender, age, occurredAtMs }) {
-      const profile = userId === undefined ? undefined : profiles?.get(userId);
-      const yearsFrom = (birthYear: number) =>
-        new Date(calendar.toWall(occurredAtMs)).getUTCFullYear() - birthYear;
-      const knownAge = age ?? (profile?.birth_year ? readAge(yearsFrom(profile.birth_year)) : 'ALL');
-      return cellOf(gender ?? profile?.gender ?? 'ALL', knownAge);
+    cellOf({ userId, sessionId, gender, age, occurredAtMs }) {
+      const session = sessionId === undefined ? undefined : sessions?.get(sessionId);
+      const profile = userId === undefined ? session?.user : profiles?.get(userId);
+      const birthYear = profile?.birth_year ?? session?.guest.birth_year;
+      const knownAge =
+        age ??
+        (birthYear ? readAge(new Date(calendar.toWall(occurredAtMs)).getUTCFullYear() - birthYear) : 'ALL');
+      return cellOf(gender ?? profile?.gender ?? session?.guest.gender ?? 'ALL', knownAge);
     },
   };
 }

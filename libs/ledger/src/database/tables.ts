@@ -41,6 +41,14 @@ export interface Tables {
   };
   shopper_keys: { key: number; id: string; first_seen_ms: number | null; seen_day: number | null };
   logins: { user_key: number; session_key: number };
+  identified_sessions: {
+    session_key: number;
+    user_key: number | null;
+    logged_in_at_ms: number | null;
+    gender: GenderFacet | null;
+    birth_year: number | null;
+  };
+  checkouts: { session_key: number | null; buyer_key: number | null };
   erased_shoppers: { key: number | null; id_hash: string | null; erased_at_ms: number };
   votes: { occurred_at_ms: number };
   order_lines: {
@@ -98,6 +106,12 @@ export interface Tables {
     hidden: boolean;
     removed: boolean;
     seq: number;
+  };
+  product_reports: {
+    product_id: string;
+    updated_at_ms: number | null;
+    is_delisted: boolean;
+    had_stock: boolean;
   };
   variants: { variant_id: string; product_id: string };
   categories: { path: string; seq: number };

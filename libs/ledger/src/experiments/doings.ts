@@ -34,6 +34,26 @@ export function doingsOf(
       }
     },
 
+    /** The logins that a tracker has reported, also before the start: a guest may be served lists long after. */
+    async logins(visit: Visitor): Promise<void> {
+      const rows = trx
+        .selectFrom('identified_sessions')
+        .select(['user_key as user', 'session_key as session', 'logged_in_at_ms as atMs'])
+        .where('logged_in_at_ms', '<=', untilMs)
+        .$narrowType<{ user: number; atMs: number }>();
+      for await (const login of rows.stream(ROWS_PER_FETCH))
+        if (!rules.shutsOut(login, login.atMs)) visit(login, login.atMs, 0);
+    },
+
+    /** Each buyer at a hosted checkout, with the storefront's session that they came from. */
+    checkouts: () =>
+      trx
+        .selectFrom('checkouts')
+        .select(['buyer_key as buyer', 'session_key as session'])
+        .where(sql<boolean>`buyer_key is not null and session_key is not null`)
+        .$narrowType<{ buyer: number; session: number }>()
+        .stream(ROWS_PER_FETCH),
+
     /** Every event that counts. The value is 1 for a view, as boards count them, and otherwise 0. */
     async events(visit: Visitor): Promise<void> {
       const days = {

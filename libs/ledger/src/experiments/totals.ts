@@ -24,13 +24,14 @@ async function createOwnerFinder(trx: Db, doings: Doings): Promise<(actor: Actor
   };
   await doings.exposures(noteLogin);
   await doings.events(noteLogin);
+  await doings.logins(noteLogin);
   return ({ user, session }) =>
     user ? known(user) : known(session) && (logins.get(session, 'user') || session);
 }
 
 async function followShoppers(trx: Db, doings: Doings) {
   const ownerOf = await createOwnerFinder(trx, doings);
-  const shoppers = new KeyTable(['firstMs', 'variant', 'isMixed', 'views', 'hasOrder', 'revenue']);
+  const shoppers = new KeyTable(['firstMs', 'variant', 'isMixed', 'views', 'hasOrder', 'revenue', 'seenAs']);
   await doings.exposures((actor, atMs, variant) => {
     const key = ownerOf(actor);
     if (key === NOBODY) return;
@@ -40,10 +41,20 @@ async function followShoppers(trx: Db, doings: Doings) {
     shoppers.set(key, 'firstMs', atMs);
     shoppers.set(key, 'variant', variant);
   });
+  // A buyer who was served no list under the checkout's id for them is the visitor who came to that checkout.
+  for await (const { buyer, session } of doings.checkouts()) {
+    const key = ownerOf({ user: NOBODY, session: buyer });
+    const visitor = ownerOf({ user: NOBODY, session });
+    const [firstMs, rival] = [shoppers.get(visitor, 'firstMs'), shoppers.get(key, 'seenAs')];
+    if (key === NOBODY || shoppers.get(key, 'firstMs') !== 0 || firstMs === 0) continue;
+    if (rival === NOBODY || (firstMs - shoppers.get(rival, 'firstMs') || visitor - rival) < 0)
+      shoppers.set(key, 'seenAs', visitor);
+  }
   const afterFirstList =
     (count: (key: number, value: number) => void): Visitor =>
     (actor, atMs, value) => {
-      const key = ownerOf(actor);
+      const owner = ownerOf(actor);
+      const key = shoppers.get(owner, 'seenAs') || owner;
       if (atMs >= (shoppers.get(key, 'firstMs') || Number.POSITIVE_INFINITY)) count(key, value);
     };
   await doings.events(afterFirstList((key, views) => shoppers.add(key, 'views', views)));

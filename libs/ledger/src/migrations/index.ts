@@ -2,6 +2,13 @@ import { ledgerTables } from './001-ledger.ts';
 import { experimentTables } from './002-experiments.ts';
 import { importTables } from './003-imports.ts';
 import { journalTables } from './004-journal.ts';
+import { streamTables } from './005-streams.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
-export const MIGRATIONS: readonly string[] = [ledgerTables, experimentTables, importTables, journalTables];
+export const MIGRATIONS: readonly string[] = [
+  ledgerTables,
+  experimentTables,
+  importTables,
+  journalTables,
+  streamTables,
+];

@@ -40,7 +40,11 @@ export function eraseShopper(ledger: Ledger, id: string): Promise<void> {
       .where('user_key', '=', anyOf(ownKeys, 'bigint'))
       .returning('session_key')
       .execute();
-    const keys = [...ownKeys, ...sessions.map((login) => login.session_key)];
+    const { rows: tied } = await sql<{ session_key: number }>`
+      delete from checkouts where buyer_key = ${anyOf(ownKeys, 'bigint')} and session_key is not null returning session_key
+    `.execute(trx);
+    const keys = [...ownKeys, ...[...sessions, ...tied].map((row) => row.session_key)];
+    await trx.deleteFrom('identified_sessions').where('session_key', '=', anyOf(keys, 'bigint')).execute();
     const { rows: unlinked } = await sql<{ key: number; id: string }>`
       delete from shopper_keys where key = ${anyOf(keys, 'bigint')} and not ${isHashed} returning key, id
     `.execute(trx);

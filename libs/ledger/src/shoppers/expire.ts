@@ -18,6 +18,9 @@ export async function expireStandIns(ledger: Ledger, beforeMs: number, signal?: 
   );
   const isGone = (column: string) => sql`not exists (select from shopper_keys where key = ${sql.id(column)})`;
   await sweep(db, 'logins', sql`(${isGone('user_key')} or ${isGone('session_key')})`, signal);
+  await sweep(db, 'identified_sessions', isGone('session_key'), signal);
+  const isUntied = sql`(${isGone('buyer_key')} or ${isGone('session_key')})`;
+  await sweep(db, 'checkouts', sql`received_at_ms < ${beforeMs} and ${isUntied}`, signal);
   await sql`
     with outlived as (delete from erased_shoppers where erased_at_ms < ${beforeMs})
     update erased_shoppers set id_hash = null

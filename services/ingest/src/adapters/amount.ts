@@ -2,7 +2,5 @@ import { z } from 'zod';
 
 /** Both formats write numbers as text too. */
 export const amountSchema = z
-  .union([z.number(), z.string().regex(/^\d+(\.\d+)?$/, 'must be a number')])
+  .union([z.number(), z.string().regex(/^-?\d+(\.\d+)?$/, 'must be a number')])
   .transform(Number);
-
-export const sum = (amounts: readonly number[]) => amounts.reduce((total, amount) => total + amount, 0);

@@ -47,7 +47,7 @@ export function ingestRoutes(
   };
   const webhooks = webhookRoutes({
     secrets: keys,
-    spellings: ledger.config.events,
+    ledger,
     ingestOnly,
     // A budget of their own: a signed body is read before its sender is known.
     limitWork: limitWorkInProgress(intake),

@@ -1,3 +1,4 @@
+import type { ProductReport } from '@bestboard/ledger';
 import {
   CONTENT_NAMES,
   createPicker,
@@ -8,7 +9,6 @@ import {
   openContent,
   PRODUCT_FIELD_ALIASES,
   type ProductField,
-  type ProductUpdate,
   readProduct,
 } from '@bestboard/ranking';
 import { TOMBSTONE } from './chunks.ts';
@@ -60,7 +60,7 @@ export function createProductReader(shopNames: Record<string, ProductField>) {
     return fields;
   }
 
-  function readUpdate(value: unknown, keyId: unknown, typeName: string | undefined): ProductUpdate {
+  function readReport(value: unknown, keyId: unknown, typeName: string | undefined): ProductReport {
     if (value !== TOMBSTONE && !isObject(value)) throw new InputError('a product must be a JSON object');
     const { productId: ownId, stock, ...given } = fieldsOf(value);
     const productId = ownId ?? keyId;
@@ -73,7 +73,7 @@ export function createProductReader(shopNames: Record<string, ProductField>) {
       deletedRow(value) ||
       types.some((type) => typeof type === 'string' && DELETION.test(type))
     )
-      return readProduct({ productId, hidden: true });
+      return { update: readProduct({ productId }), isDelisted: true };
 
     const unitsLeft = asNumber(stock);
     const details = {
@@ -86,8 +86,8 @@ export function createProductReader(shopNames: Record<string, ProductField>) {
     };
     if (Object.values(details).every((detail) => detail === undefined))
       throw new InputError("the record has none of a product's fields, such as name or price");
-    return readProduct({ productId, ...details });
+    return { update: readProduct({ productId, ...details }), isDelisted: false };
   }
 
-  return { readUpdate, productIdIn: (value: unknown) => fieldsOf(value).productId ?? undefined };
+  return { readReport, productIdIn: (value: unknown) => fieldsOf(value).productId ?? undefined };
 }

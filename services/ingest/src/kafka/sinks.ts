@@ -1,5 +1,5 @@
 import type { EventReceipt } from '@bestboard/api';
-import { type Ledger, putProducts } from '@bestboard/ledger';
+import { type Ledger, reportProducts } from '@bestboard/ledger';
 import { InputError, isObject, orInputError } from '@bestboard/ranking';
 import { IGNORED, type Intake } from '../intake.ts';
 import { applyUpdates } from '../updates.ts';
@@ -49,20 +49,20 @@ async function readKey(
 }
 
 export function productSink(ledger: Ledger, registry: SchemaRegistry): Sink {
-  const { readUpdate, productIdIn } = createProductReader({});
+  const { readReport, productIdIn } = createProductReader(ledger.config.products.fieldNames);
   return async (deliveries) => {
     await decodeValues(deliveries, registry);
-    const updates = [];
+    const reports = [];
     for (const delivery of deliveries) {
       const { raw, typeName } = delivery;
       const needsKey = !(raw instanceof InputError) && orInputError(() => productIdIn(raw)) === undefined;
       const key = needsKey ? await readKey(delivery, registry) : undefined;
       const fault = [raw, key].find((part) => part instanceof InputError);
-      updates.push(
-        fault ?? orInputError(() => readUpdate(raw, isObject(key) ? productIdIn(key) : key, typeName)),
+      reports.push(
+        fault ?? orInputError(() => readReport(raw, isObject(key) ? productIdIn(key) : key, typeName)),
       );
     }
-    const { accepted, rejected } = await applyUpdates(updates, (valid) => putProducts(ledger, valid));
+    const { accepted, rejected } = await applyUpdates(reports, (valid) => reportProducts(ledger, valid));
     return { rejected, tookAny: accepted > 0 };
   };
 }
