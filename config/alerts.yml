@@ -108,7 +108,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "No process is reading {{ $labels.topic }}"
-          action: GET /api/v1/admin/status gives the cause. Take a topic that you do not use out of KAFKA_TOPICS.
+          action: GET /api/v1/admin/status gives the cause, and for records that cannot be read the way to skip them. Take a topic that you do not use out of KAFKA_TOPICS.
 
       - alert: BestboardKafkaBehind
         expr: sum by (topic) (max by (topic, partition) (bestboard_kafka_lag_records)) > 100000

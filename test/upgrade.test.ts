@@ -6,6 +6,7 @@ import { EVENTS_FILE, LIVE_EVENTS, readShop, UPGRADE_MS } from './format-1/histo
 import { postgresOf } from './support/faults.ts';
 import { withHistory } from './support/history.ts';
 import { event, shopEnvironment, startShop } from './support/shop.ts';
+import { toSegment, toShopify, track, WITH_SHOPIFY } from './support/webhooks.ts';
 
 const fixture = (name) => join(import.meta.dirname, 'format-1', name);
 const SERVED = JSON.parse(readFileSync(fixture('served.json'), 'utf8'));
@@ -119,4 +120,54 @@ test("a variant listed after the upgrade brings its earlier views along, and era
   const before = await markCount();
   await shop.admin('DELETE', '/shoppers/ann');
   expect(await markCount()).toBe(before - 3);
+});
+
+test("webhooks' orders and refunds do not count again, even once their event ids are forgotten", async () => {
+  const { environment, postgres } = await restoreStore();
+  const time = new Date(UPGRADE_MS - 60_000).toISOString();
+  // As format 1 stored them: an order's sizes are one line, and a refund's are one cancel.
+  await postgres.query(`
+    insert into order_lines (order_id, sku, product_id, occurred_at_ms, cell, quantity, amount, quantity_left, revenue_left)
+    select id, id, id, ${Date.parse(time)}, 0, 4, 40, 2, 20 from unnest(array['1', '2']) as id;
+    insert into cancels (order_id, sku, quantity) values ('1', '1', 2), ('2', '2', 2)`);
+  const shop = await startShop({
+    now: UPGRADE_MS,
+    environment: { ...environment, ...WITH_SHOPIFY.environment },
+  });
+  const line_items = [11, 12].map((id) => ({
+    id,
+    product_id: 1,
+    price: '10.00',
+    quantity: 2,
+    current_quantity: 1,
+  }));
+  const refund_line_items = line_items.map((line_item) => ({
+    line_item_id: line_item.id,
+    quantity: 1,
+    line_item,
+  }));
+  const refund = { id: 7, order_id: 1, created_at: time, refund_line_items };
+  const products = (quantity) =>
+    [21, 22].map((line_item_id) => ({ product_id: 2, line_item_id, price: 10, quantity }));
+  const replies = [
+    await toShopify(shop, 'refunds/create', refund),
+    await toShopify(shop, 'orders/updated', {
+      id: 1,
+      created_at: time,
+      updated_at: time,
+      line_items,
+      refunds: [refund],
+    }),
+    await toSegment(shop, [
+      track('Order Completed', { order_id: 2, products: products(2) }, { timestamp: time }),
+      track('Order Refunded', { order_id: 2, products: products(1) }, { timestamp: time }),
+    ]),
+  ];
+  expect(replies.map(({ data }) => [data.accepted, data.duplicates])).toEqual([
+    [0, 1],
+    [0, 2],
+    [0, 2],
+  ]);
+  for (const productId of ['1', '2'])
+    expect(await withHistory(shop).signalsOf(productId)).toMatchObject({ units: 2, revenue: 20 });
 });
