@@ -125,11 +125,11 @@ test("a variant listed after the upgrade brings its earlier views along, and era
 test("webhooks' orders and refunds do not count again, even once their event ids are forgotten", async () => {
   const { environment, postgres } = await restoreStore();
   const time = new Date(UPGRADE_MS - 60_000).toISOString();
-  // As format 1 stored them: an order's sizes are one line, and a refund's are one cancel.
+  // As format 1 stored them: an order's sizes are one line, and a refund has a cancel for each.
   await postgres.query(`
     insert into order_lines (order_id, sku, product_id, occurred_at_ms, cell, quantity, amount, quantity_left, revenue_left)
     select id, id, id, ${Date.parse(time)}, 0, 4, 40, 2, 20 from unnest(array['1', '2']) as id;
-    insert into cancels (order_id, sku, quantity) values ('1', '1', 2), ('2', '2', 2)`);
+    insert into cancels (order_id, sku, quantity) values ('1', '1', 1), ('1', '1', 1), ('2', '2', 1), ('2', '2', 1)`);
   const shop = await startShop({
     now: UPGRADE_MS,
     environment: { ...environment, ...WITH_SHOPIFY.environment },

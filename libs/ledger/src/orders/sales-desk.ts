@@ -33,7 +33,7 @@ import { noteCurrency } from './currency.ts';
 import { findOrdersToMatch, findReturnBits } from './find-orders.ts';
 import { LOOSE_BIT, returnBitsOf } from './order-rows.ts';
 import { OrderStore } from './order-store.ts';
-import { asFormat1Knew, cancelStatements, commonTerms, orderStatements } from './statements.ts';
+import { cancelStatements, commonTerms, orderStatements } from './statements.ts';
 
 export class NothingToCancelError extends InputError {}
 
@@ -116,7 +116,7 @@ export class SalesDesk {
       return this.#cancel(
         event,
         order,
-        cancelStatements(asFormat1Knew(event, this.#write.ledger), terms, order, this.#lookups, isUnnamed),
+        cancelStatements(event, terms, order, this.#lookups, isUnnamed),
         index,
       );
     });

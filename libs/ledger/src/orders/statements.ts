@@ -94,13 +94,6 @@ export function orderStatements(
   });
 }
 
-/** Format 1 summed a webhook's refund by product. Shopify repeats old refunds with every change to their order. */
-export function asFormat1Knew(event: CancelEvent, { upgradedAtMs }: Write['ledger']): CancelEvent {
-  const isWebhook = event.route === 'shopify' || event.route === 'segment';
-  if (!isWebhook || event.occurredAtMs > (upgradedAtMs ?? 0)) return event;
-  return { ...event, items: event.items.map((item) => ({ ...item, lineId: undefined })) };
-}
-
 /** `isLoose` tells which of them must be matched by shopper. Those take 1 by default, and the others their whole line. */
 export function cancelStatements(
   event: CancelEvent,

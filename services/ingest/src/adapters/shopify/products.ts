@@ -56,7 +56,7 @@ function reportOn(product: Product, { calendar }: Ledger): ProductReport {
     name: product.title,
     brand: product.vendor === '' ? null : product.vendor,
     imageUrl: product.image === null ? null : product.image?.src,
-    ...(product.handle && { url: `/products/${encodeURIComponent(product.handle)}` }),
+    ...(product.handle && { url: `/products/${product.handle}` }),
     ...(prices.length > 0 && { price: Math.min(...prices) }),
     ...(categories.length > 0 && { categories }),
     ...(variantIds.size > 0 && { variantIds: [...variantIds] }),
