@@ -103,7 +103,7 @@ test('orders are read while the views are stuck', async () => {
   const shop = await startShop({ now: null, environment: topics.environment });
   await shop.ledger.pool.query(`
     create function refuse() returns trigger language plpgsql as 'begin raise insufficient_privilege; end';
-    create trigger refuse before insert on view_marks for each row execute function refuse()
+    create trigger refuse before insert on visit_marks for each row execute function refuse()
   `);
   await topics.produce(topics.catalogue, asMessages(views('p', 1, { userId: 'u' })));
   await eventually(() => kafkaState(shop)).toMatchObject({
@@ -113,6 +113,6 @@ test('orders are read while the views are stuck', async () => {
   await eventually(() => shop.scores({ ranking: 'SALES' })).toEqual([['p', 7]]);
 
   // The refusal was not the event's fault, so it was not skipped.
-  await shop.ledger.pool.query('drop trigger refuse on view_marks');
+  await shop.ledger.pool.query('drop trigger refuse on visit_marks');
   await eventually(() => viewCounts(shop)).toEqual({ p: 1 });
 });

@@ -63,11 +63,14 @@ function readIso(text: string, calendar: Pick<Calendar, 'fromWall'>): number | u
   return sign === '+' ? wallMs - offsetMs : wallMs + offsetMs;
 }
 
-/** Each unit's times from 1973 on are numbers that no coarser unit reaches before 5138. */
+/** A number that would be later than this in microseconds or nanoseconds is in neither. */
+const LATEST_FINE_EPOCH_MS = Date.UTC(2100, 0);
+
 function epochToMs(count: number): number {
   if (count < SMALLEST_EPOCH_MS) return count * 1000;
   if (count < SMALLEST_EPOCH_MS * 1e3) return count;
-  return count < SMALLEST_EPOCH_MS * 1e6 ? count / 1e3 : count / 1e6;
+  const ms = count < SMALLEST_EPOCH_MS * 1e6 ? count / 1e3 : count / 1e6;
+  return ms < LATEST_FINE_EPOCH_MS ? ms : count;
 }
 
 /** Reads ISO 8601 (in the shop's zone if it names no other), or epoch seconds down to nanoseconds. */
