@@ -4,6 +4,10 @@ const MEBIBYTE = 1024 * 1024;
 export const MAX_ROW_BYTES = MEBIBYTE;
 export const MAX_COLUMNS = 1000;
 export const MAX_JSON_DEPTH = 32;
+export const MAX_XML_DEPTH = 64;
+export const MAX_MERGED_RANGES = 5_000_000;
+/** A file's first records, which tell what kind of export it is and what its columns hold. */
+export const SAMPLE_RECORDS = 200;
 /** Titles and notes may precede the header, which must be among this many first rows that hold anything. */
 export const HEADER_SEARCH_ROWS = 30;
 /** What cannot be streamed: a workbook's shared texts and styles, or a gzipped workbook. */

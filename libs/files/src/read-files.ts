@@ -1,22 +1,33 @@
-import { stat } from 'node:fs/promises';
 import { InputError } from '@bestboard/ranking';
-import { FIELDS_BY_KIND, type FileKind } from './columns/fields.ts';
+import { suggestions } from './columns/advice.ts';
+import type { FileKind } from './columns/fields.ts';
+import { scoreHeader } from './columns/header.ts';
 import { jsonRecords } from './columns/json-records.ts';
-import { Layout } from './columns/layout.ts';
+import { Layout, type Vocabulary } from './columns/layout.ts';
 import { ColumnMatcher, type Naming } from './columns/matcher.ts';
 import type { RawRecord } from './columns/raw-record.ts';
 import { tableRecords } from './columns/table-records.ts';
 import { openFile } from './formats/open-file.ts';
-import { type BadRow, type Batches, describePlace, type Place } from './formats/rows.ts';
-import { AmbiguousValue, type ReadValues, type ValueOptions, ValueReader } from './values/value-reader.ts';
+import { type BadRow, type Batches, describePlace } from './formats/rows.ts';
+import { type EventOptions, eventInterpreter } from './meaning/events.ts';
+import type { FileRecord, Interpreter } from './meaning/file-record.ts';
+import { productInterpreter } from './meaning/products.ts';
+import { Questions } from './meaning/questions.ts';
+import { findSource, inFile, type Source } from './source.ts';
+import { AmbiguousValue, type ValueOptions, ValueReader } from './values/value-reader.ts';
+import { VOCABULARIES } from './vocabularies.ts';
 
-export interface FileOptions extends Naming, ValueOptions {
+export interface FileOptions extends Naming, ValueOptions, EventOptions {
   encoding?: string | undefined;
   sheet?: string | undefined;
+  /** The columns' names, for a table with no header row. */
+  columns?: readonly string[] | undefined;
 }
 
 export interface ReadOptions extends FileOptions {
   kind: FileKind;
+  /** By default, that of the kind. */
+  vocabulary?: Vocabulary;
   /** A file with no column for one of these fields is refused. */
   required: readonly string[];
   onProgress?(bytesRead: number, totalBytes: number): void;
@@ -26,7 +37,10 @@ export interface ReadOptions extends FileOptions {
 
 export interface FileReport {
   path: string;
-  /** Field and column. */
+  /** The known export that it was recognised as. */
+  format: string | null;
+  sheet: string | null;
+  /** Field and column. `|` parts several. */
   columns: Record<string, string>;
   unusedColumns: string[];
   /** `--map` flags for unused columns that look like a field. */
@@ -34,72 +48,53 @@ export interface FileReport {
   notes: string[];
 }
 
-export type FileRecord = Place & ReadValues;
-
 export interface RecordBatch {
   /** An index into the paths. */
   file: number;
   records: (FileRecord | BadRow)[];
 }
 
-interface Source {
-  path: string;
-  sizeBytes: number;
-}
-
-/** Names the file in whatever went wrong with it. */
-function inFile(path: string, error: unknown): unknown {
-  if (error instanceof InputError) return new InputError(`${path}: ${error.message}`);
-  if (!(error instanceof Error && 'syscall' in error && 'code' in error)) return error;
-  return new InputError(
-    `${path}: ${error.code === 'ENOENT' ? 'no such file' : `it cannot be read (${error.code})`}`,
-  );
-}
-
-async function findSource(path: string): Promise<Source> {
-  try {
-    const stats = await stat(path);
-    if (!stats.isFile()) throw new InputError('it is a folder or a pipe. Name the files themselves');
-    return { path, sizeBytes: stats.size };
-  } catch (error) {
-    throw inFile(path, error);
-  }
-}
+/** What opening a file tells about it. */
+type Findings = Pick<FileReport, 'sheet' | 'notes'>;
 
 async function* rawRecords(
   { path, sizeBytes }: Source,
-  matcher: ColumnMatcher,
-  { encoding, sheet, required, onProgress, onFile }: ReadOptions,
+  layout: Layout,
+  { encoding, sheet, columns, required, onProgress }: ReadOptions,
+  findings: Findings = { sheet: null, notes: [] },
 ): Batches<RawRecord> {
-  const layout = new Layout(matcher);
-  const notes: string[] = [];
-  try {
-    const opened = await openFile(path, {
-      encoding,
-      sheet,
-      sizeBytes,
-      scoreHeader: (cells) => matcher.scoreHeader(cells),
-      onProgress: (bytesRead) => onProgress?.(bytesRead, sizeBytes),
-      onNote: (note) => notes.push(note),
-    });
-    yield* opened.format === 'json'
-      ? jsonRecords(opened.batches, matcher, layout, required)
-      : tableRecords(opened, matcher, layout, required);
-  } catch (error) {
-    // Another sheet may be the one that holds the table.
-    throw inFile(
-      path,
-      error instanceof InputError ? new InputError([error.message, ...notes].join('\n')) : error,
-    );
-  }
-  const suggestions = [...layout.suggestions().values()];
-  onFile?.({
-    path,
-    columns: Object.fromEntries(layout.used),
-    unusedColumns: layout.unused(),
-    suggestions,
-    notes,
+  const opened = await openFile(path, {
+    encoding,
+    sheet,
+    sizeBytes,
+    scoreHeader: (cells) => (columns ? cells.length : scoreHeader(cells, layout.matcher)),
+    onProgress: (bytesRead) => onProgress?.(bytesRead, sizeBytes),
+    onNote: (note) => findings.notes.push(note),
+    onSheet: (name) => {
+      findings.sheet = name;
+    },
   });
+  yield* opened.format === 'json'
+    ? jsonRecords(opened.batches, layout, required)
+    : tableRecords(opened, layout, required, columns);
+}
+
+function interpreterFor(layout: Layout, questions: Questions, options: ReadOptions): Interpreter {
+  if (options.kind === 'events') return eventInterpreter(layout, questions, options);
+  if (options.kind === 'products') return productInterpreter(questions, options.statusNames);
+  return { take: (records) => records, end: () => [] };
+}
+
+function reportOf(path: string, layout: Layout, findings: Findings): FileReport {
+  const shown = [...layout.used].filter(([field]) => !layout.matcher.fields[field]?.isInternal);
+  return {
+    path,
+    format: layout.known?.name ?? null,
+    columns: Object.fromEntries(shown.map(([field, names]) => [field, names.join('|')])),
+    unusedColumns: layout.unused(),
+    suggestions: [...suggestions(layout).values()],
+    ...findings,
+  };
 }
 
 /**
@@ -110,8 +105,9 @@ export async function* readFiles(
   paths: readonly string[],
   options: ReadOptions,
 ): AsyncGenerator<RecordBatch> {
-  const matcher = new ColumnMatcher(FIELDS_BY_KIND[options.kind], options);
-  const reader = new ValueReader(matcher.fields, options);
+  const { vocabulary = VOCABULARIES[options.kind] } = options;
+  const matcher = new ColumnMatcher(vocabulary.fields, options);
+  const reader = new ValueReader(vocabulary.fields, options);
   const sources = await Promise.all(paths.map(findSource));
   const totalBytes = sources.reduce((sum, { sizeBytes }) => sum + sizeBytes, 0);
 
@@ -120,16 +116,17 @@ export async function* readFiles(
   const studyAll = async () => {
     studied = true;
     for (const [file, source] of sources.entries()) {
-      for await (const rows of rawRecords(source, matcher, {
-        ...options,
-        onProgress: undefined,
-        onFile: undefined,
-      })) {
-        for (const row of rows) if ('values' in row) reader.study(file, row.values);
+      try {
+        const layout = new Layout(matcher, vocabulary);
+        for await (const rows of rawRecords(source, layout, { ...options, onProgress: undefined })) {
+          for (const row of rows) if ('values' in row) reader.study(file, row.values);
+        }
+      } catch (error) {
+        throw inFile(source.path, error);
       }
     }
   };
-  const readBatch = async (file: number, rows: (RawRecord | BadRow)[]): Promise<RecordBatch> => {
+  const readValues = async (file: number, rows: (RawRecord | BadRow)[]): Promise<RecordBatch['records']> => {
     const records: RecordBatch['records'] = [];
     for (const row of rows) {
       try {
@@ -138,19 +135,35 @@ export async function* readFiles(
         );
       } catch (error) {
         if (!(error instanceof AmbiguousValue)) throw error;
-        if (studied) throw new InputError(`${paths[file]}: ${describePlace(row)}: ${error.message}`);
+        if (studied) throw new InputError(`${describePlace(row)}: ${error.message}`);
         await studyAll();
-        return readBatch(file, rows);
+        return readValues(file, rows);
       }
     }
-    return { file, records };
+    return records;
   };
 
   let doneBytes = 0;
   for (const [file, source] of sources.entries()) {
+    const layout = new Layout(matcher, vocabulary);
+    const questions = new Questions();
+    const interpreter = interpreterFor(layout, questions, options);
+    const findings: Findings = { sheet: null, notes: [] };
     const onProgress = (bytesRead: number) => options.onProgress?.(doneBytes + bytesRead, totalBytes);
-    for await (const rows of rawRecords(source, matcher, { ...options, onProgress }))
-      yield await readBatch(file, rows);
+    try {
+      for await (const rows of rawRecords(source, layout, { ...options, onProgress }, findings)) {
+        const records = interpreter.take(await readValues(file, rows));
+        questions.raise(rows.length);
+        yield { file, records };
+      }
+      const records = interpreter.end();
+      questions.raise();
+      yield { file, records };
+    } catch (error) {
+      // Another sheet may be the one that holds the table.
+      throw inFile(source.path, error, findings.notes);
+    }
+    options.onFile?.(reportOf(source.path, layout, findings));
     doneBytes += source.sizeBytes;
   }
 }

@@ -24,7 +24,7 @@ test.each(
     'a BOM and CRLF': `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`,
     'old Mac line ends': CLEAN.replaceAll('\n', '\r'),
     'titles and empty rows': `Sales, by price\n\n${CLEAN.replace('\np2', '\n,,\n \np2')}\n`,
-    semicolons: 'sep=;\nProduct ID;NAME;Price (€)\np1;똠 가방;12,5\np2;Hat, red;3',
+    semicolons: 'sep=;\nProduct ID;NAME;Price*\np1;똠 가방;12,5\np2;Hat, red;3',
     tabs: 'sku\tname\tprice\np1\t똠 가방\t12.5\np2\tHat, red\t3\n',
     'loose spaces and quotes': 'product_id, name, price\n="p1", "똠 가방" , 12.5\np2, "Hat, red", 3\n',
     'a separator after each row': 'product_id,name,price\np1,똠 가방,12.5,\np2,"Hat, red",3,\n',
@@ -91,7 +91,7 @@ describe('JSON', () => {
   test('reads nested fields and items, and leaves unknown fields behind', async () => {
     const record = { user: { id: 7 }, card: '4111', items: [{ product_id: 'p1', price: '€2,50' }] };
     expect(await read(JSON.stringify(record))).toEqual([
-      { userId: '7', items: [{ fields: { productId: 'p1', unitPrice: 2.5 } }] },
+      { userId: '7', items: [{ fields: { productId: 'p1', unitPrice: 2.5, currency: 'EUR' } }] },
     ]);
   });
 });

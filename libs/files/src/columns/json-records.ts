@@ -1,12 +1,11 @@
 import { InputError, isObject, orInputError } from '@bestboard/ranking';
-import { LRUCache } from 'lru-cache';
+import { peek } from '../formats/peek.ts';
 import type { Batches, JsonRow } from '../formats/rows.ts';
-import { MAX_COLUMNS, MAX_JSON_DEPTH } from '../limits.ts';
+import { MAX_JSON_DEPTH, SAMPLE_RECORDS } from '../limits.ts';
+import { checkColumns } from './advice.ts';
+import { flatten } from './flatten.ts';
 import type { Layout } from './layout.ts';
-import type { ColumnMatcher } from './matcher.ts';
-import { createValuePicker, type RawRecord, type RawValues, type ValuePicker } from './raw-record.ts';
-
-const MAX_NAME_CHARACTERS = 200;
+import type { RawRecord } from './raw-record.ts';
 
 function checkDepth(value: unknown, depth: number): void {
   if (typeof value !== 'object' || value === null) return;
@@ -14,63 +13,43 @@ function checkDepth(value: unknown, depth: number): void {
   for (const member of Object.values(value)) checkDepth(member, depth + 1);
 }
 
-/** Nested objects become columns such as `product.id`. */
-function flatten(object: Record<string, unknown>, prefix: string, names: string[], cells: unknown[]): void {
-  for (const [key, value] of Object.entries(object)) {
-    if (prefix.length + key.length > MAX_NAME_CHARACTERS) continue;
-    if (names.push(prefix + key) > MAX_COLUMNS)
-      throw new InputError(`the record has over ${MAX_COLUMNS} fields`);
-    // An object stays a value too, so that one found where a number belongs is reported.
-    cells.push(value);
-    if (isObject(value)) flatten(value, `${prefix}${key}.`, names, cells);
-  }
+function addToSample(record: unknown, layout: Layout): void {
+  if (!isObject(record)) return;
+  checkDepth(record, 1);
+  const { names, cells } = flatten(record);
+  layout.addToSample(names, cells);
+  const items = cells[layout.matcher.match(names).get('items')?.indexes[0] ?? -1];
+  if (Array.isArray(items)) for (const item of items.slice(0, SAMPLE_RECORDS)) addToSample(item, layout);
 }
 
-/** JSON has no header, so its columns are known, and checked, only once all records are read. */
+/** JSON has no header, so its columns are all known, and checked, only once all records are read. */
 export async function* jsonRecords(
   batches: Batches<JsonRow>,
-  matcher: ColumnMatcher,
   layout: Layout,
   required: readonly string[],
 ): Batches<RawRecord> {
-  const pickersByNames = new LRUCache<string, ValuePicker>({ max: 100 });
+  const { head, all } = await peek(batches, (read) => read.flat().length >= SAMPLE_RECORDS);
+  const firstRows = head.flat().slice(0, SAMPLE_RECORDS);
+  // A bad record is reported in its turn.
+  for (const row of firstRows) if ('value' in row) orInputError(() => addToSample(row.value, layout));
 
-  const valuesOf = (object: unknown): RawValues => {
-    if (!isObject(object)) throw new InputError('a record must be a JSON object');
-    const names: string[] = [];
-    const cells: unknown[] = [];
-    flatten(object, '', names, cells);
-    // Of two names for a field, one that is null gives way.
-    const filledNames = names.map((name, index) => (cells[index] === null ? '' : name));
-    const key = JSON.stringify(filledNames);
-    let pickValues = pickersByNames.get(key);
-    if (!pickValues) {
-      pickValues = createValuePicker(names, matcher.match(filledNames));
-      pickersByNames.set(key, pickValues);
-      layout.add(names, matcher.match(names));
-    }
-    return pickValues(cells);
-  };
-  const readRecord = (value: unknown): RawValues => {
-    checkDepth(value, 1);
-    const values = valuesOf(value);
-    if (Array.isArray(values.items)) values.items = values.items.map(valuesOf);
-    return values;
-  };
-
-  let isEmpty = true;
   let hasRecords = false;
-  for await (const rows of batches) {
-    isEmpty &&= rows.length === 0;
+  let isFirstBatch = true;
+  for await (const rows of all) {
+    if (isFirstBatch) layout.recognise();
+    isFirstBatch = false;
     yield rows.map((row) => {
       if ('problem' in row) return row;
       const { line, entry } = row;
-      const values = orInputError(() => readRecord(row.value));
+      const values = orInputError(() => {
+        checkDepth(row.value, 1);
+        return layout.pickFromRecord(row.value);
+      });
       if (values instanceof InputError) return { line, entry, problem: values.message };
       hasRecords = true;
       return { line, entry, values };
     });
   }
-  if (hasRecords) layout.check(required);
-  else if (!isEmpty) throw new InputError('none of its lines is a JSON object that can be read');
+  if (hasRecords) checkColumns(layout, required);
+  else if (firstRows.length > 0) throw new InputError('none of its lines is a JSON object that can be read');
 }

@@ -1,73 +1,115 @@
-import { InputError, quote } from '@bestboard/ranking';
+import { getOrAdd, InputError, isObject } from '@bestboard/ranking';
+import { LRUCache } from 'lru-cache';
+import type { KnownExport } from '../exports/known-export.ts';
+import { recognise } from '../exports/recognise.ts';
 import { MAX_COLUMNS } from '../limits.ts';
-import { type ColumnMatcher, type Columns, foldColumn } from './matcher.ts';
+import { findSuspects, type Topic, withSuspects } from '../meaning/suspects.ts';
+import type { Fields, FileKind } from './fields.ts';
+import { flatten } from './flatten.ts';
+import type { ColumnMatcher, Columns } from './matcher.ts';
+import { dropDoubtfulMoney } from './money-columns.ts';
+import { createValuePicker, filled, type RawValues, type ValuePicker } from './raw-record.ts';
 
-const MAX_LISTED_COLUMNS = 30;
+/** What there is to find in one kind of file. */
+export interface Vocabulary {
+  kind: FileKind;
+  fields: Fields;
+  /** What a column that is not read might hold. */
+  topics: readonly Topic[];
+  recognisesExports: boolean;
+}
 
 /** The columns that one file turned out to have, and what they were taken for. */
 export class Layout {
-  /** Field and column name. */
-  readonly used = new Map<string, string>();
-  private readonly names = new Set<string>();
+  known: KnownExport | undefined;
+  /** Every column's name, with the cells that it has filled in the first records. */
+  readonly sample = new Map<string, unknown[]>();
+  /** Each field's columns, by their names. */
+  readonly used = new Map<string, string[]>();
+  private readonly pickersByNames = new LRUCache<string, ValuePicker>({ max: 100 });
 
-  constructor(private readonly matcher: ColumnMatcher) {}
+  constructor(
+    readonly matcher: ColumnMatcher,
+    private readonly vocabulary: Vocabulary,
+  ) {}
 
-  add(names: readonly string[], columns: Columns): void {
-    for (const name of names) if (name && this.names.size < MAX_COLUMNS) this.names.add(name);
-    for (const [field, index] of columns) this.used.set(field, names[index] ?? '');
+  /** Takes a table's header, with no cells, or one of the file's first records. */
+  addToSample(names: readonly string[], cells: readonly unknown[] = []): void {
+    for (const [index, name] of names.entries()) {
+      if (!name || (this.sample.size >= MAX_COLUMNS && !this.sample.has(name))) continue;
+      const column = getOrAdd(this.sample, name, () => []);
+      const cell = filled(cells[index]);
+      if (cell !== undefined) column.push(cell);
+    }
+  }
+
+  /** Tells by the sample which export this is. */
+  recognise(): void {
+    const { kind, recognisesExports } = this.vocabulary;
+    const known = recognisesExports ? recognise([...this.sample.keys()]) : undefined;
+    if (known?.kind === kind) this.known = known;
+    else if (known && this.matcher.mapped.size === 0) {
+      throw new InputError(
+        `it is recognised as ${known.name}, which "bestboard import ${known.kind}" takes. To read it as ${kind}, name its columns with --map`,
+      );
+    }
+  }
+
+  tablePicker(names: readonly string[]): ValuePicker {
+    const columns = this.match(names);
+    // In a table, a column named so holds their count.
+    if (columns.get('items')?.foundBy !== 'export') columns.delete('items');
+    this.matcher.checkDistinct(names, columns);
+    const pickValues = this.pickerOf(names, columns);
+    return columns.has('items') ? (cells) => this.withItems(pickValues(cells)) : pickValues;
+  }
+
+  pickFromRecord(record: unknown): RawValues {
+    return this.withItems(this.pickFromObject(record));
   }
 
   unused(): string[] {
-    const used = new Set(this.used.values());
-    return [...this.names].filter((name) => !used.has(name));
+    const used = new Set([...this.used.values()].flat());
+    return [...this.sample.keys()].filter((name) => !used.has(name));
   }
 
-  /** A `--map` for each field that has no column, where an unused one looks like it. */
-  suggestions(): Map<string, string> {
-    const unused = this.unused().filter((name) => name.length <= 100);
-    const suggestions = new Map<string, string>();
-    for (const [field, { likely }] of Object.entries(this.matcher.fields)) {
-      if (this.used.has(field) || this.matcher.mapped.has(field)) continue;
-      const column = unused.find((name) => likely?.test(foldColumn(name)));
-      if (column !== undefined) suggestions.set(field, `--map ${shellWord(`${field}=${column}`)}`);
+  private withItems(values: RawValues): RawValues {
+    if (Array.isArray(values.items)) values.items = values.items.map((item) => this.pickFromObject(item));
+    return values;
+  }
+
+  private pickFromObject(object: unknown): RawValues {
+    if (!isObject(object)) throw new InputError('a record must be a JSON object');
+    const { names, cells } = flatten(object);
+    // Of two names for a field, one that is null gives way.
+    const filledNames = names.map((name, index) => (cells[index] === null ? '' : name));
+    const key = JSON.stringify(filledNames);
+    let pickValues = this.pickersByNames.get(key);
+    if (!pickValues) {
+      this.addToSample(names);
+      this.noteUse(names, this.match(names));
+      pickValues = this.pickerOf(filledNames, this.match(filledNames));
+      this.pickersByNames.set(key, pickValues);
     }
-    return suggestions;
+    return pickValues(cells);
   }
 
-  /** Throws unless the file has every mapped column and every required field. */
-  check(required: readonly string[]): void {
-    const listed = [...this.names].slice(0, MAX_LISTED_COLUMNS).map(quote).join(', ');
-    const columns = `Its columns are ${listed}${this.names.size > MAX_LISTED_COLUMNS ? ', …' : ''}`;
-    for (const [field, column] of this.matcher.mapped) {
-      if (column !== '' && !this.used.has(field)) {
-        throw new InputError(`it has no column ${quote(column)} for --map ${field}. ${columns}`);
-      }
+  private match(names: readonly string[]): Columns {
+    const columns = this.matcher.match(names, this.sample, this.known);
+    dropDoubtfulMoney(columns);
+    return columns;
+  }
+
+  private noteUse(names: readonly string[], columns: Columns): void {
+    for (const [field, { indexes }] of columns) {
+      const usedNames = indexes.flatMap((index) => names[index] ?? []);
+      this.used.set(field, [...new Set([...(this.used.get(field) ?? []), ...usedNames])]);
     }
-    const suggestions = this.suggestions();
-    const missing = required.filter((field) => !this.provides(field, suggestions));
-    if (missing.length === 0) return;
-
-    for (const field of missing) {
-      if (!suggestions.has(field))
-        suggestions.set(field, field === 'type' ? '--type TYPE' : `--map ${field}=COLUMN`);
-    }
-    const described = missing.map((field) => (field === 'occurredAt' ? 'the time (occurredAt)' : field));
-    throw new InputError(
-      `it has no column for ${described.join(' or ')}. ${columns}. Try: ${[...suggestions.values()].join(' ')}`,
-    );
   }
 
-  private provides(field: string, suggestions: Map<string, string>): boolean {
-    if (this.used.has(field)) return true;
-    if (field === 'occurredAt') return this.used.has('date');
-    // Cancels of whole orders name no product, but a product column that was missed must not make them so.
-    return (
-      field === 'productId' &&
-      (this.used.has('items') || (this.used.has('orderId') && !suggestions.has(field)))
-    );
+  private pickerOf(names: readonly string[], columns: Columns): ValuePicker {
+    this.noteUse(names, columns);
+    const suspects = findSuspects(this.vocabulary.topics, names, columns, this);
+    return withSuspects(createValuePicker(names, columns), suspects);
   }
-}
-
-function shellWord(text: string): string {
-  return /^[\p{L}\d_.=-]+$/u.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

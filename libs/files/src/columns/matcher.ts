@@ -1,78 +1,119 @@
-import { foldName, InputError, quote, unknownChoice } from '@bestboard/ranking';
+import { InputError, quote, unknownChoice } from '@bestboard/ranking';
+import type { Derived, KnownExport, Source } from '../exports/known-export.ts';
+import { commaList } from '../values/categories.ts';
+import { foldColumn } from './column-names.ts';
 import type { Fields } from './fields.ts';
 
-/** Each field's column, by its index. */
-export type Columns = Map<string, number>;
+export interface Column {
+  /** Of the cells that the value comes from. -1 stands for one that the file lacks. */
+  indexes: number[];
+  /** By default, the first of them that is filled. */
+  read?: Derived['read'] | undefined;
+  foundBy: 'flag' | 'export' | 'name';
+}
+
+/** By field. */
+export type Columns = Map<string, Column>;
+
+/** The filled cells of each column in a file's first records, by the column's name. */
+export type Sample = ReadonlyMap<string, readonly unknown[]>;
 
 export interface Naming {
   /** Field and column, as given with `--map`. An empty column leaves the field unread. */
   map?: readonly (readonly [field: string, column: string])[] | undefined;
+  /** Columns that are neither read nor asked about. */
+  ignoredColumns?: readonly string[] | undefined;
   /** A shop's own name for a field, and that field. */
   fieldNames?: Record<string, string> | undefined;
 }
 
-/** A unit that does not scale the values: `Price (€)`, `Time [UTC]`, but not `Price (cents)`. */
-const UNIT_SUFFIX = /(?:[([](?:\p{Sc}|usd|eur|gbp|krw|jpy|cny|chf|cad|aud|원|円|utc|gmt)[)\]]|utc)$/u;
+function indexOf(column: string, names: readonly string[], folded: readonly string[]): number {
+  const exact = names.indexOf(column);
+  return exact >= 0 && folded[exact] ? exact : folded.indexOf(foldColumn(column));
+}
 
-/** Looser than the HTTP API: `Product.ID`, `Price (€)` and `Order #` are typed by people. */
-export function foldColumn(name: string): string {
-  return foldName(name.normalize('NFKC')).replace(/[.:*]/g, '').replace(/#$/, 'no').replace(UNIT_SUFFIX, '');
+function exportColumn(source: Source, names: readonly string[], folded: string[]): Column | undefined {
+  const { from, read } =
+    typeof source === 'object' && 'from' in source ? source : { from: [source].flat(), read: undefined };
+  const indexes =
+    from instanceof RegExp
+      ? folded.flatMap((name, index) => (from.test(name) ? index : []))
+      : from.map((column) => indexOf(column, names, folded));
+  return indexes.some((index) => index >= 0) ? { indexes, read, foundBy: 'export' } : undefined;
 }
 
 /** Finds the fields of one kind of file among column names. */
 export class ColumnMatcher {
   readonly mapped = new Map<string, string>();
   private readonly namesByField = new Map<string, string[]>();
+  private readonly ignored: Set<string>;
 
   constructor(
     readonly fields: Fields,
-    { map = [], fieldNames = {} }: Naming,
+    { map = [], ignoredColumns = [], fieldNames = {} }: Naming,
   ) {
-    for (const [field, { aliases }] of Object.entries(fields)) {
+    this.ignored = new Set(ignoredColumns.map(foldColumn));
+    for (const [field, { aliases, ownNameIf, isInternal }] of Object.entries(fields)) {
+      if (isInternal) continue;
       const shopNames = Object.keys(fieldNames).filter((name) => fieldNames[name] === field);
-      this.namesByField.set(field, [...shopNames, field, ...aliases].map(foldColumn));
+      const names = ownNameIf ? [...aliases, field] : [field, ...aliases];
+      this.namesByField.set(field, [...shopNames, ...names].map(foldColumn));
     }
     for (const [given, column] of map) {
       const field = [...this.namesByField].find(([, names]) => names.includes(foldColumn(given)))?.[0];
-      if (!field) throw unknownChoice('--map field', given, Object.keys(fields));
+      if (!field) throw unknownChoice('--map field', given, [...this.namesByField.keys()]);
       if (this.mapped.has(field)) throw new InputError(`--map names ${field} twice`);
       this.mapped.set(field, column);
     }
   }
 
-  match(names: readonly string[]): Columns {
-    const folded = names.map(foldColumn);
-    const columns: Columns = new Map();
-    for (const [field, column] of this.mapped) {
-      if (column === '') continue;
-      const exact = names.indexOf(column);
-      const index = exact >= 0 ? exact : folded.indexOf(foldColumn(column));
-      if (index >= 0) columns.set(field, index);
-    }
-    for (const index of columns.values()) folded[index] = '';
-    for (const [field, fieldNames] of this.namesByField) {
-      const name = this.mapped.has(field) ? undefined : fieldNames.find((each) => folded.includes(each));
-      if (name) columns.set(field, folded.indexOf(name));
-    }
-    return columns;
+  isIgnored(name: string): boolean {
+    return this.ignored.has(foldColumn(name));
   }
 
-  /** Known names count most. Width decides between rows with none, so that an error can list the right one. */
-  scoreHeader(names: readonly string[]): number {
-    const words = names.filter((name) => /^\D*\p{L}\D*$/u.test(name.slice(0, 100))).length;
-    return this.match(names).size + words / (words + 1);
+  /** `--map` comes first, then what a known export's columns mean, then the fields' usual names. */
+  match(names: readonly string[], sample?: Sample, known?: KnownExport): Columns {
+    const folded = names.map(foldColumn).map((name) => (this.ignored.has(name) ? '' : name));
+    const columns: Columns = new Map();
+    for (const [field, column] of this.mapped) {
+      const index = column === '' ? -1 : indexOf(column, names, folded);
+      if (index >= 0) columns.set(field, { indexes: [index], foundBy: 'flag' });
+    }
+    for (const [field, source] of Object.entries(known?.columns ?? {})) {
+      const column = this.mapped.has(field) ? undefined : exportColumn(source, names, folded);
+      if (column) columns.set(field, column);
+    }
+    for (const { indexes } of columns.values())
+      for (const index of indexes) if (index >= 0) folded[index] = '';
+
+    for (const [field, fieldNames] of this.namesByField) {
+      if (this.mapped.has(field) || known?.columns[field]) continue;
+      const name = fieldNames.find((each) => folded.includes(each));
+      if (!name) continue;
+      const index = folded.indexOf(name);
+      const isOwnName = name === field.toLowerCase();
+      if (isOwnName && this.fields[field]?.ownNameIf?.(sample?.get(names[index] ?? '') ?? []) === false)
+        continue;
+      columns.set(field, {
+        indexes: [index],
+        read: name === 'categories' ? commaList : undefined,
+        foundBy: 'name',
+      });
+    }
+    return columns;
   }
 
   /** Refuses a header in which nothing tells which of two columns holds a field. */
   checkDistinct(names: readonly string[], columns: Columns): void {
     const folded = names.map(foldColumn);
-    for (const [field, index] of columns) {
-      const isExact = this.mapped.get(field) === names[index];
+    for (const [field, { indexes, foundBy }] of columns) {
+      const [index = 0] = indexes;
+      const isExact = foundBy === 'export' || this.mapped.get(field) === names[index];
       const twin = names.find(
         (name, other) =>
           other !== index && (isExact ? name === names[index] : folded[other] === folded[index]),
       );
-      if (twin !== undefined) {
+      if (twin) {
         throw new InputError(
           `two columns could be ${field}: ${quote(names[index])} and ${quote(twin)}. Choose one with --map, or rename one`,
         );

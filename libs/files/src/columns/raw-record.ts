@@ -1,6 +1,7 @@
 import type { Place } from '../formats/rows.ts';
 import { joinDateAndTime, UtcTime } from '../values/times.ts';
-import type { Columns } from './matcher.ts';
+import { currencyInName, namesUtc } from './column-names.ts';
+import type { Column, Columns } from './matcher.ts';
 
 /** Values as the file has them, under their fields' names. Blank ones are left out. */
 export type RawValues = Record<string, unknown>;
@@ -12,23 +13,36 @@ export interface RawRecord extends Place {
 /** What databases and analytics tools write for "no value". */
 const BLANKS = new Set(['', 'NULL', 'null', '\\N', '(not set)']);
 
-const UTC_IN_NAME = /(?:^|[^a-z])(?:utc|gmt)\W*$/i;
-
 export type ValuePicker = (cells: readonly unknown[]) => RawValues;
 
+/** Undefined for a blank. */
+export function filled(cell: unknown): unknown {
+  if (typeof cell !== 'string') return cell ?? undefined;
+  const text = trimNuls(cell).trim();
+  return BLANKS.has(text) ? undefined : text;
+}
+
+function valueIn({ indexes, read }: Column, cells: readonly unknown[]): unknown {
+  if (read) return filled(read(indexes.map((index) => filled(cells[index]))));
+  for (const index of indexes) {
+    const value = index < 0 ? undefined : filled(cells[index]);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}
+
 export function createValuePicker(names: readonly string[], columns: Columns): ValuePicker {
-  const timeColumns = [columns.get('occurredAt'), columns.get('date')];
-  const timesAreUtc = timeColumns.some(
-    (index) => index !== undefined && UTC_IN_NAME.test(names[index] ?? ''),
-  );
+  const nameOf = (field: string) =>
+    names[columns.get(field)?.indexes.find((index) => index >= 0) ?? -1] ?? '';
+  const timesAreUtc = namesUtc(nameOf('occurredAt')) || namesUtc(nameOf('date'));
+  const currency = currencyInName(nameOf('lineTotal') || nameOf('unitPrice'));
 
   return (cells) => {
     const values: RawValues = {};
     let date: unknown;
-    for (const [field, index] of columns) {
-      const cell = cells[index];
-      const value = typeof cell === 'string' ? trimNuls(cell).trim() : cell;
-      if (value === null || value === undefined || (typeof value === 'string' && BLANKS.has(value))) continue;
+    for (const [field, column] of columns) {
+      const value = valueIn(column, cells);
+      if (value === undefined) continue;
       if (field === 'date') date = value;
       else values[field] = value;
     }
@@ -36,6 +50,8 @@ export function createValuePicker(names: readonly string[], columns: Columns): V
       values.occurredAt = values.occurredAt === undefined ? date : joinDateAndTime(date, values.occurredAt);
     }
     if (timesAreUtc && values.occurredAt !== undefined) values.occurredAt = new UtcTime(values.occurredAt);
+    // `Price (USD)` is in dollars, whatever a currency column says that the shopper paid in.
+    if (currency) values.currency = currency;
     return values;
   };
 }

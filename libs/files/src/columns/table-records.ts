@@ -1,16 +1,14 @@
-import { InputError } from '@bestboard/ranking';
 import { peek } from '../formats/peek.ts';
 import type { BadRow, Batches, TableRow } from '../formats/rows.ts';
-import { HEADER_SEARCH_ROWS, MAX_COLUMNS } from '../limits.ts';
-import type { Fields } from './fields.ts';
+import { HEADER_SEARCH_ROWS, SAMPLE_RECORDS } from '../limits.ts';
+import { checkColumns } from './advice.ts';
+import { findHeader, namesOf } from './header.ts';
 import type { Layout } from './layout.ts';
-import type { ColumnMatcher, Columns } from './matcher.ts';
-import { createValuePicker, type RawRecord } from './raw-record.ts';
+import type { RawRecord } from './raw-record.ts';
 
-const TOTALS = /^(?:(?:grand |sub)?totals?|summe|합계|총계|合計):?$/i;
+export const TOTALS = /^(?:(?:grand |sub)?totals?|summe|합계|총계|合計):?$/i;
 
 const isBlank = (cell: unknown) => typeof cell === 'string' && cell.trim() === '';
-const namesOf = (row: TableRow) => row.cells.map((cell) => String(cell).trim());
 
 async function* withoutEmptyRows(batches: Batches<TableRow>): AsyncGenerator<(TableRow | BadRow)[]> {
   for await (const rows of batches) {
@@ -19,19 +17,8 @@ async function* withoutEmptyRows(batches: Batches<TableRow>): AsyncGenerator<(Ta
   }
 }
 
-function findHeader(rows: (TableRow | BadRow)[], matcher: ColumnMatcher): TableRow {
-  const candidates = rows.slice(0, HEADER_SEARCH_ROWS).filter((row) => 'cells' in row);
-  const scores = candidates.map((row) => matcher.scoreHeader(namesOf(row)));
-  // Among rows with the same known names the first wins, since the others may be data.
-  const best = Math.max(...scores);
-  const header = candidates[scores.findIndex((score) => score >= (best >= 2 ? Math.floor(best) : best))];
-  if (!header) throw new InputError('the file is empty');
-  if (header.cells.length > MAX_COLUMNS) throw new InputError(`it has over ${MAX_COLUMNS} columns`);
-  return header;
-}
-
 /** A row with fewer or more cells than its header has its values under the wrong names, or lacks some. */
-function createWidthCheck(names: string[]): (row: TableRow) => string | undefined {
+function createWidthCheck(names: readonly string[]): (row: TableRow) => string | undefined {
   const namedWidth = names.findLastIndex(Boolean) + 1;
   let firstWidth: number | undefined;
   return ({ cells }) => {
@@ -49,42 +36,54 @@ function createWidthCheck(names: string[]): (row: TableRow) => string | undefine
   };
 }
 
-function createRowReader(names: string[], columns: Columns, fields: Fields, hasWidth: boolean) {
+function createRowReader(names: readonly string[], layout: Layout, hasWidth: boolean) {
   const checkWidth = createWidthCheck(names);
-  const pickValues = createValuePicker(names, columns);
-  const startsWithText = [...columns].some(([field, index]) => index === 0 && fields[field]?.type === 'text');
+  const pickValues = layout.tablePicker(names);
+  const startsWithText = [...layout.used].some(
+    ([field, [column]]) => column === names[0] && layout.matcher.fields[field]?.type === 'text',
+  );
 
   return (row: TableRow | BadRow): (RawRecord | BadRow)[] => {
     if ('problem' in row) return [row];
     const { line, cells } = row;
-    // Exports that were joined end to end repeat their header.
-    if (names.every((name, index) => name === String(cells[index] ?? '').trim())) return [];
+    if (isHeaderAgain(row, names)) return [];
     if (!startsWithText && TOTALS.test(String(cells[0]))) return [{ line, problem: 'the row holds totals' }];
     const problem = hasWidth && checkWidth(row);
     return [problem ? { line, problem } : { line, values: pickValues(cells) }];
   };
 }
 
+/** Exports that were joined end to end repeat their header. */
+function isHeaderAgain({ cells }: TableRow, names: readonly string[]): boolean {
+  return names.every((name, index) => name === String(cells[index] ?? '').trim());
+}
+
 /** The rows below a table's header. A workbook leaves empty cells out, so only text has a width to check. */
 export async function* tableRecords(
   table: { format: 'csv' | 'xlsx'; batches: Batches<TableRow> },
-  matcher: ColumnMatcher,
   layout: Layout,
   required: readonly string[],
+  givenNames: readonly string[] | undefined,
 ): Batches<RawRecord> {
   const filled = withoutEmptyRows(table.batches);
   try {
-    const { head, all } = await peek(filled, (read) => read.flat().length >= HEADER_SEARCH_ROWS);
-    const header = findHeader(head.flat(), matcher);
+    const { head, all } = await peek(filled, (read) => read.flat().length >= SAMPLE_RECORDS);
+    const firstRows = head
+      .flat()
+      .slice(0, SAMPLE_RECORDS)
+      .filter((row) => 'cells' in row);
+    const header = givenNames
+      ? { line: 0, cells: [...givenNames] }
+      : findHeader(firstRows.slice(0, HEADER_SEARCH_ROWS), layout.matcher);
     const names = namesOf(header);
-    const columns = matcher.match(names);
-    // Only JSON holds a list of items. In a table the name means their count.
-    columns.delete('items');
-    matcher.checkDistinct(names, columns);
-    layout.add(names, columns);
-    layout.check(required);
+    layout.addToSample(names);
+    for (const row of firstRows) {
+      if (row.line > header.line && !isHeaderAgain(row, names)) layout.addToSample(names, row.cells);
+    }
+    layout.recognise();
+    const readRow = createRowReader(names, layout, table.format === 'csv');
+    checkColumns(layout, required);
 
-    const readRow = createRowReader(names, columns, matcher.fields, table.format === 'csv');
     for await (const rows of all) yield rows.filter(({ line }) => line > header.line).flatMap(readRow);
   } finally {
     await filled.return(undefined);

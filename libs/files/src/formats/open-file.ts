@@ -7,11 +7,13 @@ import { looksLikeJson, readJson } from './json.ts';
 import { peek } from './peek.ts';
 import type { Batches, JsonRow, TableRow } from './rows.ts';
 import { readXlsx, type XlsxOptions } from './xlsx/xlsx.ts';
+import { looksLikeXml, readXml } from './xml.ts';
 
 const HEAD_CHARACTERS = 64 * 1024;
 const ZIP_SIGNATURE = '504b0304';
 const OLD_OFFICE_SIGNATURE = 'd0cf11e0';
 
+/** XML gives objects, as JSON does. */
 export type OpenedFile =
   { format: 'csv' | 'xlsx'; batches: Batches<TableRow> } | { format: 'json'; batches: Batches<JsonRow> };
 
@@ -38,6 +40,7 @@ export async function openFile(path: string, options: OpenOptions): Promise<Open
     (head) => head.join('').length >= HEAD_CHARACTERS,
   );
   const head = text.head.join('');
+  if (looksLikeXml(head)) return { format: 'json', batches: readXml(text.all) };
   return looksLikeJson(head) || /\.(?:json|ndjson|jsonl)(?:\.gz)?$/i.test(path)
     ? { format: 'json', batches: readJson(text.all, head) }
     : { format: 'csv', batches: readCsv(text.all, head, options.scoreHeader) };

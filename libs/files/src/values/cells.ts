@@ -3,7 +3,8 @@ import { InputError, quote } from '@bestboard/ranking';
 const SPREADSHEET_ERROR = /^#(?:REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|##+)$/;
 /** What scripts and failed look-ups leave of a missing id. As ids they would make all guests one shopper. */
 const NOT_AVAILABLE = new Set(['#N/A', 'N/A', 'n/a', 'NaN', 'nan', 'None']);
-const YES = /^(?:true|t|yes|y|1|1\.0|✓|ja|wahr|oui|vrai|si|sí|예|네|returned|sold ?out|hidden|반품|품절)$/i;
+const YES =
+  /^(?:true|t|yes|y|1|1\.0|✓|ja|wahr|oui|vrai|si|sí|예|네|returned|refunded|cancell?ed|sold ?out|hidden|반품|취소|품절)$/i;
 const NO = /^(?:false|f|no|n|0|0\.0|-|nein|falsch|non|faux|아니오|아니요|not returned)$/i;
 
 export function unreadable(cell: unknown, expected: string): InputError {
@@ -35,20 +36,22 @@ export function readIdCell(cell: unknown): string | undefined {
   return /^(\d+)[.,]00?$/.exec(cell)?.[1] ?? cell;
 }
 
+export const isYes = (cell: unknown) => YES.test(String(readKeyword(cell)));
+export const isNo = (cell: unknown) => NO.test(String(readKeyword(cell)));
+
 export function readFlag(cell: unknown): boolean {
   if (typeof cell !== 'object') {
-    const word = String(readKeyword(cell));
     // Korean sheets mark yes with O and no with X, and others mark yes with X.
-    if (/^[xo]$/i.test(word))
+    if (/^[xo]$/i.test(String(readKeyword(cell))))
       throw new InputError(`${quote(cell)} means yes to some and no to others. Write yes or no`);
-    if (YES.test(word)) return true;
-    if (NO.test(word)) return false;
+    if (isYes(cell)) return true;
+    if (isNo(cell)) return false;
   }
   throw unreadable(cell, 'yes or no');
 }
 
 /** A list as JSON has it, also inside a cell, or text with separators. */
-function readList(cell: unknown, separator: RegExp | undefined): unknown[] {
+export function readList(cell: unknown, separator: RegExp | undefined): unknown[] {
   if (Array.isArray(cell)) return cell;
   if (typeof cell !== 'string') return [cell];
   if (/^\[\s*(?:["'\]]|\d+\s*[,\]])/.test(cell)) {
@@ -63,17 +66,4 @@ function readList(cell: unknown, separator: RegExp | undefined): unknown[] {
 
 export function readIds(cell: unknown): string[] {
   return readList(cell, /[|;,]/).flatMap((member) => readIdCell(member) ?? []);
-}
-
-/** Paths with `/` between their steps. `|` parts several paths, unless it is what parts the steps. */
-export function readCategories(cell: unknown, separator = '/'): string[] {
-  return readList(cell, separator.includes('|') ? undefined : /\|/).flatMap((member) => {
-    const path = readText(member);
-    if (path === undefined) return [];
-    // Under another separator a slash belongs to a step's name, as in "Bags > Totes/Shoppers".
-    return path
-      .split(separator)
-      .map((step) => step.trim().replaceAll('/', '∕'))
-      .join('/');
-  });
 }

@@ -92,10 +92,14 @@ export function readTime(cell: unknown): Readings<DateOrder, Time> {
   return readings;
 }
 
+export function isTimeOfDay(text: string): boolean {
+  return CLOCK.exec(text.trim().toLowerCase())?.index === 0;
+}
+
 /** The time of a row that has a date in one column and, perhaps, the time of day in another. */
 export function joinDateAndTime(date: unknown, time: unknown): unknown {
   const clock = time instanceof Date && time.getUTCFullYear() < 1900 ? wallClock(time)?.slice(11) : time;
-  if (typeof clock !== 'string' || CLOCK.exec(clock.trim().toLowerCase())?.index !== 0) return time;
+  if (typeof clock !== 'string' || !isTimeOfDay(clock)) return time;
   const day = date instanceof Date ? wallClock(date)?.slice(0, 10) : date;
   return typeof day === 'string' || typeof day === 'number' ? `${day} ${clock}` : time;
 }

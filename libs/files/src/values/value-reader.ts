@@ -1,8 +1,10 @@
 import { InputError, isObject, quote } from '@bestboard/ranking';
-import type { Fields, ValueType } from '../columns/fields.ts';
+import type { Fields } from '../columns/fields.ts';
 import type { RawValues } from '../columns/raw-record.ts';
-import { readCategories, readFlag, readIdCell, readIds, readKeyword, readText, unreadable } from './cells.ts';
+import { readCategories } from './categories.ts';
+import { readFlag, readIdCell, readIds, readKeyword, readText, unreadable } from './cells.ts';
 import { Evidence, meanings, type Readings } from './conventions.ts';
+import { CurrencyMix, currencyOf } from './currencies.ts';
 import { DATE_ORDERS, type DateOrder } from './dates.ts';
 import { DECIMAL_MARKS, type DecimalMark, readNumber } from './numbers.ts';
 import { readTime, UtcTime } from './times.ts';
@@ -19,6 +21,11 @@ export interface ReadValues {
   faults?: Record<string, string>;
 }
 
+/** A discount that is written with its sign, as in `10%`. */
+export interface Percentage {
+  percent: number;
+}
+
 /** A value with several meanings, and no evidence so far that tells which one holds. */
 export class AmbiguousValue extends Error {}
 
@@ -28,19 +35,21 @@ const PLAIN_NUMBER = /^-?\d{1,15}(?:\.\d\d?)?$/;
 export class ValueReader {
   private readonly marks = new Evidence(DECIMAL_MARKS);
   private readonly orders = new Evidence(DATE_ORDERS);
-  private currency: string | undefined;
+  private readonly currencies: CurrencyMix;
 
   constructor(
     private readonly fields: Fields,
     private readonly options: ValueOptions,
-  ) {}
+  ) {
+    this.currencies = new CurrencyMix('currency' in fields);
+  }
 
   /** Learns from a record how its file writes numbers and dates. */
   study(file: number, values: RawValues): void {
     for (const [field, cell] of Object.entries(values)) {
       const type = this.fields[field]?.type;
-      if (type === 'time') this.orders.add(file, field, readTime(cell));
-      if (type === 'number' && typeof cell === 'string')
+      if (type === 'time' || type === 'optionalTime') this.orders.add(file, field, readTime(cell));
+      if ((type === 'number' || type === 'discount') && typeof cell === 'string')
         this.marks.add(file, field, readNumber(cell).readings);
       if (type === 'items' && Array.isArray(cell))
         for (const item of cell.filter(isObject)) this.study(file, item);
@@ -51,7 +60,7 @@ export class ValueReader {
     const result: ReadValues = { fields: {} };
     for (const field in values) {
       try {
-        const value = this.readCell(file, field, this.fields[field]?.type, values[field]);
+        const value = this.readCell(file, field, values, result);
         if (value !== undefined) result.fields[field] = value;
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
@@ -61,8 +70,9 @@ export class ValueReader {
     return result;
   }
 
-  private readCell(file: number, field: string, type: ValueType | undefined, cell: unknown): unknown {
-    switch (type) {
+  private readCell(file: number, field: string, values: RawValues, result: ReadValues): unknown {
+    const cell = values[field];
+    switch (this.fields[field]?.type) {
       case 'id':
         return readIdCell(cell);
       case 'ids':
@@ -70,7 +80,19 @@ export class ValueReader {
       case 'text':
         return readText(cell);
       case 'number':
-        return this.readAmount(file, field, cell);
+        return this.readAmount(file, field, cell, 'currency' in values ? undefined : result);
+      case 'discount':
+        if (cell === '-') return undefined;
+        return typeof cell === 'string' && cell.endsWith('%')
+          ? ({ percent: this.readAmount(file, field, cell.slice(0, -1)) } satisfies Percentage)
+          : this.readAmount(file, field, cell);
+      case 'currency':
+        return this.readCurrency(cell);
+      case 'optionalTime':
+        // "Never" has many spellings: -, N/A, NaT, 0000-00-00.
+        return typeof cell === 'string' && !/[1-9]/.test(cell)
+          ? undefined
+          : this.readMoment(file, field, cell);
       case 'time':
         return this.readMoment(file, field, cell);
       case 'flag':
@@ -85,7 +107,15 @@ export class ValueReader {
     }
   }
 
-  private readAmount(file: number, field: string, cell: unknown): number {
+  private readCurrency(cell: unknown): unknown {
+    const currency = typeof cell === 'string' ? currencyOf(cell) : undefined;
+    if (!currency) return cell;
+    this.currencies.add(cell, currency);
+    return currency.code;
+  }
+
+  /** A currency that is written with the number goes to `priced`. */
+  private readAmount(file: number, field: string, cell: unknown, priced?: ReadValues): number {
     if (typeof cell === 'number' && Number.isFinite(cell)) return cell;
     if (typeof cell !== 'string') throw unreadable(cell, 'a number');
     const { decimalMark } = this.options;
@@ -95,9 +125,9 @@ export class ValueReader {
     const [number, other] = meanings(readings, decimalMark ? [decimalMark] : DECIMAL_MARKS);
     if (number === undefined)
       throw unreadable(cell, `a number${decimalMark ? ` with --decimal-mark ${decimalMark}` : ''}`);
-    this.currency ??= currency;
-    if (currency && currency !== this.currency) {
-      throw new InputError(`${quote(cell)} is not in ${this.currency}, as the prices before it are`);
+    if (currency && priced) {
+      this.currencies.add(cell, currency);
+      if (currency.code && 'currency' in this.fields) priced.fields.currency = currency.code;
     }
     if (other === undefined) return number;
     return this.marks.settle(file, field, readings) ?? ambiguous(field, cell, '--decimal-mark', readings);

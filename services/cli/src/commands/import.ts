@@ -10,15 +10,28 @@ import { importListCommand, importUndoCommand } from './import-history.ts';
 
 const IMPORTERS = { events: importEvents, products: importProducts, shoppers: importShoppers };
 
+type Pair = [string, string];
+
 interface ImportFlags extends EventImportOptions {
+  typeName?: Pair[];
+  statusName?: Pair[];
+  ignoreColumn?: string[];
   strict?: boolean;
   json?: boolean;
 }
 
-function addMapping(text: string, earlier: [string, string][] = []): [string, string][] {
-  const at = text.indexOf('=');
-  if (at < 1) throw new InvalidArgumentError('Write FIELD=COLUMN, such as productId=StockCode.');
-  return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
+/** A repeatable option whose values are `LEFT=RIGHT`. `split` finds the `=`, since the user's own side may hold one too. */
+function pairsOption(
+  flags: string,
+  description: string,
+  example: string,
+  split: 'indexOf' | 'lastIndexOf',
+): Option {
+  return new Option(flags, `${description}; repeatable`).argParser((text, earlier: Pair[] = []): Pair[] => {
+    const at = text[split]('=');
+    if (at < 1) throw new InvalidArgumentError(`Write it as in ${example}.`);
+    return [...earlier, [text.slice(0, at), text.slice(at + 1)]];
+  });
 }
 
 function notEmpty(text: string): string {
@@ -29,13 +42,16 @@ function notEmpty(text: string): string {
 function runImport(
   kind: FileKind,
   paths: string[],
-  { strict, json, ...options }: ImportFlags,
+  { strict, json, typeName, statusName, ignoreColumn, ...options }: ImportFlags,
 ): Promise<void> {
   return withShop({}, async ({ ledger }, signal) => {
     const progress = new ImportProgress();
     const startedMs = performance.now();
     const summary = await IMPORTERS[kind](ledger, paths, {
       ...options,
+      typeNames: typeName,
+      statusNames: statusName,
+      ignoredColumns: ignoreColumn,
       signal,
       onProgress: (stage, done, total) => progress.show(stage, done, total),
       onProblem: (problem) => progress.report(problem),
@@ -56,11 +72,24 @@ function runImport(
 function kindCommand(kind: FileKind, description: string, ...ownOptions: Option[]): Command {
   const command = new Command(kind)
     .description(description)
-    .argument('<files...>', 'CSV, TSV, JSON, NDJSON or .xlsx, gzipped or not')
+    .argument('<files...>', 'CSV, TSV, JSON, NDJSON, XML or .xlsx, gzipped or not')
+    .addOption(
+      pairsOption(
+        '--map <field=column>',
+        'read a field from this column, or with none after "=" not at all',
+        'productId=StockCode',
+        'indexOf',
+      ),
+    )
     .option(
-      '--map <field=column>',
-      'read a field from this column, or with none after "=" not at all; repeatable',
-      addMapping,
+      '--ignore-column <column>',
+      'leave a column unread; repeatable',
+      (column, earlier: string[] = []) => [...earlier, column],
+    )
+    .option(
+      '--columns <names>',
+      'for files with no header row: their columns, such as userId,productId,,type',
+      (names) => names.split(','),
     );
   for (const option of ownOptions) command.addOption(option);
   return command
@@ -74,9 +103,12 @@ function kindCommand(kind: FileKind, description: string, ...ownOptions: Option[
 }
 
 const categorySeparator = () =>
-  new Option('--category-separator <text>', 'between the steps of a category (default "/")').argParser(
+  new Option('--category-separator <text>', 'between the steps of a category (default ">" or "/")').argParser(
     notEmpty,
   );
+
+const statusName = (meanings: string, example: string) =>
+  pairsOption('--status-name <name=meaning>', `what a status means: ${meanings}`, example, 'lastIndexOf');
 
 export const importCommand = new Command('import')
   .description('load events, products or shoppers from files, or undo an import')
@@ -85,11 +117,25 @@ export const importCommand = new Command('import')
       'events',
       'import views, carts, likes, orders and returns; nothing counts twice',
       new Option('--type <type>', 'for files with no type column: view, cart, like, unlike, order or cancel'),
+      pairsOption(
+        '--type-name <name=type>',
+        'what a name in the type column means: a type, or ignore',
+        'clicked=view',
+        'lastIndexOf',
+      ),
+      statusName('sold, failed or cancelled', 'lost=cancelled'),
       categorySeparator(),
       new Option('--date-order <order>', 'settles dates such as 03/04/2026').choices(DATE_ORDERS),
     ),
   )
-  .addCommand(kindCommand('products', 'add or update products of the catalogue', categorySeparator()))
+  .addCommand(
+    kindCommand(
+      'products',
+      'add or update products of the catalogue',
+      statusName('listed, hidden, inStock or soldOut', 'retired=hidden'),
+      categorySeparator(),
+    ),
+  )
   .addCommand(kindCommand('shoppers', "add or update shoppers' gender and year of birth"))
   .addCommand(importListCommand)
   .addCommand(importUndoCommand);

@@ -22,6 +22,7 @@ export function formatSummary(
   const title = importId === null ? 'Dry run, which changed nothing' : `Import ${importId}`;
   const times = period && [period.fromMs, period.toMs].map((ms) => formatShopTime(ms, calendar));
   const facts = {
+    recognised: listed(files, ({ format }) => (format ? [format] : [])),
     accepted: formatCount(accepted),
     duplicates: formatCount(duplicates),
     ignored: ignored > 0 && formatCount(ignored),

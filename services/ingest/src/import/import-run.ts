@@ -94,6 +94,7 @@ export class ImportRun {
       kind,
       required,
       fieldNames: kind === 'events' ? this.ledger.config.events.fieldNames : {},
+      shopTypeNames: this.ledger.config.events.typeNames,
       onProgress: (done, total) => options.onProgress?.('reading', done, total),
       onFile: (report) => summary.files.push(report),
     });
@@ -111,6 +112,10 @@ export class ImportRun {
     for await (const { file, records } of batches) {
       this.options.signal?.throwIfAborted();
       const rows = records.flatMap((record) => {
+        if ('isIgnored' in record) {
+          this.summary.ignored += 1;
+          return [];
+        }
         const origin = { file, line: record.line, entry: record.entry };
         const made =
           'problem' in record ? new InputError(record.problem) : orInputError(() => rowsOf(record, origin));

@@ -1,17 +1,21 @@
+import { posix } from 'node:path';
 import { InputError } from '@bestboard/ranking';
-import { SaxesParser } from 'saxes';
 import type { Entry, ZipFile } from 'yauzl';
-import { inMebibytes, MAX_ROW_BYTES } from '../../limits.ts';
+import { inMebibytes, MAX_BUFFERED_BYTES } from '../../limits.ts';
 import { decodeText } from '../bytes.ts';
+import { scanXml, type XmlHandlers } from '../xml-scanner.ts';
 
 const MAX_PARTS = 10_000;
-const MAX_XML_DEPTH = 64;
 
-export interface XmlHandlers {
-  open?(tag: string, attributes: Record<string, string>): void;
-  /** `text` is what the element holds after its last child. */
-  close?(tag: string, text: string): void;
+export interface Link {
+  id: string;
+  /** Such as `worksheet` or `styles`. */
+  type: string;
+  part: string;
 }
+
+/** Parts' names match whatever their letter case, and links may escape their spaces. */
+const partKey = (name: string) => name.toLowerCase().replaceAll('%20', ' ').replace(/^\//, '');
 
 /** The XML parts of a workbook, which is a zip archive. */
 export class Archive {
@@ -23,17 +27,16 @@ export class Archive {
   static async of(zip: ZipFile): Promise<Archive> {
     if (zip.entryCount > MAX_PARTS) throw new InputError(`the workbook has over ${MAX_PARTS} parts`);
     const parts = new Map<string, Entry>();
-    for await (const entry of zip.eachEntry()) parts.set(entry.fileName, entry);
+    for await (const entry of zip.eachEntry()) parts.set(partKey(entry.fileName), entry);
     return new Archive(zip, parts);
   }
 
   has(name: string): boolean {
-    return this.parts.has(name);
+    return this.parts.has(partKey(name));
   }
 
-  /** Calls the handlers on a part, and yields the share that is done after each chunk of it. */
-  async *scan(name: string, maxBytes: number, handlers: XmlHandlers): AsyncGenerator<number> {
-    const part = this.parts.get(name);
+  async open(name: string, maxBytes: number): Promise<{ text: AsyncIterable<string>; sizeBytes: number }> {
+    const part = this.parts.get(partKey(name));
     if (!part) throw new InputError('the workbook is damaged: a part of it is missing');
     // The zip reader fails on a part that is larger than it claims.
     if (part.uncompressedSize > maxBytes) {
@@ -41,37 +44,28 @@ export class Archive {
         `a part of the workbook unpacks to more than ${inMebibytes(maxBytes)}. Save it as CSV`,
       );
     }
+    return { text: decodeText(await this.zip.openReadStreamPromise(part)), sizeBytes: part.uncompressedSize };
+  }
 
-    const parser = new SaxesParser();
-    const withoutPrefix = (tag: string) => tag.slice(tag.indexOf(':') + 1);
-    let text = '';
-    let depth = 0;
-    let lastTagPosition = 0;
-    const addText = (more: string) => {
-      text += more;
-    };
-    parser.on('text', addText);
-    parser.on('cdata', addText);
-    parser.on('opentag', (tag) => {
-      if (++depth > MAX_XML_DEPTH) throw new InputError(`the workbook nests over ${MAX_XML_DEPTH} deep`);
-      text = '';
-      lastTagPosition = parser.position;
-      handlers.open?.(withoutPrefix(tag.name), tag.attributes);
-    });
-    parser.on('closetag', (tag) => {
-      depth -= 1;
-      handlers.close?.(withoutPrefix(tag.name), text);
-    });
+  /** For the parts whose content is held in memory. */
+  async read(name: string | undefined, handlers: XmlHandlers): Promise<void> {
+    if (name === undefined) return;
+    const { text } = await this.open(name, MAX_BUFFERED_BYTES);
+    for await (const _ of scanXml(text, handlers));
+  }
 
-    let characters = 0;
-    for await (const chunk of decodeText(await this.zip.openReadStreamPromise(part))) {
-      parser.write(chunk);
-      characters += chunk.length;
-      if (characters - lastTagPosition > MAX_ROW_BYTES) {
-        throw new InputError(`a cell of the workbook is over ${inMebibytes(MAX_ROW_BYTES)}`);
-      }
-      yield characters / part.uncompressedSize;
-    }
-    parser.close();
+  /** The parts that a part links to. The archive's own links are those of the part ''. */
+  async linksOf(name: string): Promise<Link[]> {
+    const folder = posix.dirname(name);
+    const linksPart = posix.join(folder, '_rels', `${posix.basename(name)}.rels`);
+    const links: Link[] = [];
+    await this.read(this.has(linksPart) ? linksPart : undefined, {
+      open(tag, { Id = '', Type = '', Target = '' }) {
+        if (tag !== 'Relationship') return;
+        const part = posix.resolve('/', folder, Target.replaceAll('\\', '/')).slice(1);
+        links.push({ id: Id, type: posix.basename(Type), part });
+      },
+    });
+    return links;
   }
 }

@@ -2,13 +2,13 @@ import { InputError } from '@bestboard/ranking';
 import { inMebibytes, MAX_COLUMNS, MAX_ROW_BYTES } from '../../limits.ts';
 import { dateOfSerial } from '../../values/serial-date.ts';
 import type { TableRow } from '../rows.ts';
-import type { XmlHandlers } from './archive.ts';
+import type { XmlHandlers } from '../xml-scanner.ts';
 import { RichText, type Workbook } from './workbook.ts';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 
 /** The column of a reference such as `AB12`, from 0. */
-function columnOf(reference: string): number {
+export function columnOf(reference: string): number {
   const letters = /^[A-Z]{1,3}/.exec(reference)?.[0] ?? 'A';
   return [...letters].reduce((column, letter) => column * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }
@@ -31,6 +31,7 @@ function cellValue(
       workbook.countsDaysFrom1904 && number >= 1 ? number + DAYS_FROM_1900_TO_1904 : number,
     );
   }
+  if (style === 'percent') return `${(number * 100).toFixed(4)}%`;
   // A sheet keeps 15 digits and writes zeros for the rest, so a longer id is no longer what was typed.
   if (Math.abs(number) >= 1e15) return number.toExponential();
   return style !== 'plain' && /^\d+$/.test(text) ? text.padStart(style.digits, '0') : number;

@@ -1,12 +1,10 @@
-import { posix } from 'node:path';
 import { InputError, quote } from '@bestboard/ranking';
-import { MAX_BUFFERED_BYTES } from '../../limits.ts';
-import type { Archive, XmlHandlers } from './archive.ts';
+import type { Archive, Link } from './archive.ts';
 
-const WORKBOOK_PART = 'xl/workbook.xml';
+const USUAL_WORKBOOK_PART = 'xl/workbook.xml';
 
-/** How a cell's number is shown: as a date or time, padded with zeros to some width, or plainly. */
-export type NumberStyle = 'date' | { digits: number } | 'plain';
+/** How a cell's number is shown: as a date or time, as a percentage, padded with zeros to some width, or plainly. */
+export type NumberStyle = 'date' | 'percent' | { digits: number } | 'plain';
 
 /** What is needed to read the cells of one sheet. */
 export interface Workbook {
@@ -17,39 +15,34 @@ export interface Workbook {
   countsDaysFrom1904: boolean;
 }
 
-async function readPart(archive: Archive, name: string | undefined, handlers: XmlHandlers): Promise<void> {
-  if (name === undefined) return;
-  for await (const _ of archive.scan(name, MAX_BUFFERED_BYTES, handlers));
-}
+const partOfType = (links: Link[], type: string) => links.find((link) => link.type === type)?.part;
 
 export async function readWorkbook(archive: Archive, sheetName: string | undefined): Promise<Workbook> {
-  if (!archive.has(WORKBOOK_PART)) {
+  const workbookPart = partOfType(await archive.linksOf(''), 'officeDocument') ?? USUAL_WORKBOOK_PART;
+  // The part of an .xlsb workbook is binary.
+  if (!archive.has(workbookPart) || workbookPart.endsWith('.bin')) {
     throw new InputError(
       'it is a zip archive but not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV',
     );
   }
-  const partsById = new Map<string, string>();
-  const partsByType = new Map<string, string>();
-  await readPart(archive, 'xl/_rels/workbook.xml.rels', {
-    open(tag, { Id = '', Type = '', Target = '' }) {
-      if (tag !== 'Relationship') return;
-      const part = posix.resolve('/xl', Target).slice(1);
-      partsById.set(Id, part);
-      partsByType.set(posix.basename(Type), part);
-    },
-  });
+  const links = await archive.linksOf(workbookPart);
+  const linksById = new Map(links.map((link) => [link.id, link]));
 
   const sheets: { name: string; part: string; visible: boolean }[] = [];
   let countsDaysFrom1904 = false;
-  await readPart(archive, WORKBOOK_PART, {
+  await archive.read(workbookPart, {
     open(tag, attributes) {
       const { name = '', state = 'visible', date1904 } = attributes;
       if (tag === 'workbookPr' && (date1904 === '1' || date1904 === 'true')) countsDaysFrom1904 = true;
       if (tag !== 'sheet') return;
       const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1] ?? '';
-      sheets.push({ name, part: partsById.get(id) ?? '', visible: state === 'visible' });
+      const link = linksById.get(id);
+      // A chart, a dialog or a macro may have a sheet of its own, with no table on it.
+      if (link && link.type !== 'worksheet') return;
+      sheets.push({ name, part: link?.part ?? '', visible: state === 'visible' });
     },
   });
+  if (sheets.length === 0) throw new InputError('it has no sheet with cells. Save the table as .xlsx or CSV');
   const sheet = sheets.find(({ name, visible }) => (sheetName === undefined ? visible : name === sheetName));
   if (!sheet) {
     const names = sheets.slice(0, 20).map(({ name }) => quote(name));
@@ -59,8 +52,8 @@ export async function readWorkbook(archive: Archive, sheetName: string | undefin
   return {
     sheet,
     otherSheets: sheets.filter((other) => other !== sheet && other.visible).map(({ name }) => name),
-    sharedTexts: await readSharedTexts(archive, partsByType.get('sharedStrings')),
-    styles: await readStyles(archive, partsByType.get('styles')),
+    sharedTexts: await readSharedTexts(archive, partOfType(links, 'sharedStrings')),
+    styles: await readStyles(archive, partOfType(links, 'styles')),
     countsDaysFrom1904,
   };
 }
@@ -89,7 +82,7 @@ export class RichText {
 async function readSharedTexts(archive: Archive, part: string | undefined): Promise<string[]> {
   const texts: string[] = [];
   const richText = new RichText();
-  await readPart(archive, part, {
+  await archive.read(part, {
     open: (tag) => richText.open(tag),
     close: (tag, text) => (tag === 'si' ? texts.push(richText.take()) : richText.close(tag, text)),
   });
@@ -100,7 +93,7 @@ async function readStyles(archive: Archive, part: string | undefined): Promise<N
   const customStyles = new Map<string, NumberStyle>();
   const styles: NumberStyle[] = [];
   let inCellStyles = false;
-  await readPart(archive, part, {
+  await archive.read(part, {
     open(tag, { numFmtId = '0', formatCode = '' }) {
       if (tag === 'numFmt') customStyles.set(numFmtId, customStyle(formatCode));
       if (tag === 'cellXfs') inCellStyles = true;
@@ -116,6 +109,7 @@ async function readStyles(archive: Archive, part: string | undefined): Promise<N
 
 /** The ids of the date and time formats in ECMA-376, with the East Asian ones. */
 function builtInStyle(id: number): NumberStyle {
+  if (id === 9 || id === 10) return 'percent';
   const isDate =
     (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) || (id >= 50 && id <= 58);
   return isDate ? 'date' : 'plain';
@@ -124,5 +118,6 @@ function builtInStyle(id: number): NumberStyle {
 function customStyle(formatCode: string): NumberStyle {
   if (/^0{2,32}$/.test(formatCode)) return { digits: formatCode.length };
   const withoutLiterals = formatCode.slice(0, 255).replace(/"[^"]*"|\[[^\]]*\]|[\\_*]./g, '');
+  if (withoutLiterals.includes('%')) return 'percent';
   return /[ymdhs]/i.test(withoutLiterals) ? 'date' : 'plain';
 }

@@ -2,7 +2,9 @@ import { InputError, quote } from '@bestboard/ranking';
 import yauzl from 'yauzl';
 import { maxUnpackedBytes } from '../../limits.ts';
 import type { Batches, TableRow } from '../rows.ts';
+import { scanXml } from '../xml-scanner.ts';
 import { Archive } from './archive.ts';
+import { createMergedCellFiller, findMergedRanges } from './merged-cells.ts';
 import { sheetHandlers } from './sheet.ts';
 import { readWorkbook } from './workbook.ts';
 
@@ -11,6 +13,8 @@ export interface XlsxOptions {
   sizeBytes: number;
   onProgress(bytesRead: number): void;
   onNote(note: string): void;
+  /** Told which sheet is read. */
+  onSheet(name: string): void;
 }
 
 /** Streams one sheet of the workbook at a path or in memory. */
@@ -22,6 +26,7 @@ export async function* readXlsx(source: string | Buffer, options: XlsxOptions): 
       : yauzl.fromBufferPromise(source));
     const archive = await Archive.of(zip);
     const workbook = await readWorkbook(archive, options.sheet);
+    options.onSheet(workbook.sheet.name);
     if (options.sheet === undefined && workbook.otherSheets.length > 0) {
       const others = workbook.otherSheets.slice(0, 20).map(quote).join(', ');
       options.onNote(
@@ -29,14 +34,13 @@ export async function* readXlsx(source: string | Buffer, options: XlsxOptions): 
       );
     }
 
+    const openSheet = () => archive.open(workbook.sheet.part, maxUnpackedBytes(options.sizeBytes));
+    const fillMergedCells = createMergedCellFiller(await findMergedRanges((await openSheet()).text));
     const rows: TableRow[] = [];
-    const handlers = sheetHandlers(workbook, (row) => rows.push(row));
-    for await (const share of archive.scan(
-      workbook.sheet.part,
-      maxUnpackedBytes(options.sizeBytes),
-      handlers,
-    )) {
-      options.onProgress(Math.round(share * options.sizeBytes));
+    const handlers = sheetHandlers(workbook, (row) => rows.push(fillMergedCells(row)));
+    const sheet = await openSheet();
+    for await (const characters of scanXml(sheet.text, handlers)) {
+      options.onProgress(Math.round((characters / sheet.sizeBytes) * options.sizeBytes));
       yield rows.splice(0);
     }
   } catch (error) {

@@ -1,0 +1,92 @@
+import type { Percentage, ReadValues } from '../values/value-reader.ts';
+import { addFault } from './file-record.ts';
+import type { Judged } from './suspects.ts';
+
+/** A unit price cannot be worked out while one of these is unreadable. */
+const MONEY_FIELDS = [
+  'lineTotal',
+  'discount',
+  'discountPercent',
+  'discountRate',
+  'orderDiscount',
+  'currency',
+];
+
+type Numbers = Record<string, number | undefined>;
+
+export interface PricedLine extends Judged {
+  line: ReadValues;
+  quantity: number;
+  /** What has been taken off so far. */
+  discount: number;
+}
+
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+
+/** Some exports write discounts as negative numbers. */
+function discountOn(
+  amount: number,
+  { discount, discountPercent, discountRate }: ReadValues['fields'],
+): number {
+  const off = (value: unknown, perUnit: number) =>
+    Math.abs(
+      typeof value === 'object' ? (amount * (value as Percentage).percent) / 100 : Number(value) * perUnit,
+    );
+  // Beside an amount, a percentage says the same again.
+  if (discount !== undefined) return off(discount, 1);
+  if (discountPercent !== undefined) return off(discountPercent, amount / 100);
+  return discountRate === undefined ? 0 : off(discountRate, amount);
+}
+
+function priceLine(line: ReadValues): PricedLine {
+  const { quantity = 1, unitPrice, lineTotal } = line.fields as Numbers;
+  const grossAmount = unitPrice === undefined ? undefined : unitPrice * quantity;
+  const stated = lineTotal ?? grossAmount;
+  // A return is valued at its sale's price.
+  if (stated === undefined || quantity <= 0)
+    return { line, quantity, discount: 0, grossAmount, amount: stated };
+  const discount = discountOn(stated, line.fields);
+  // Exports round the discount, and not always the total.
+  if (stated >= 0 && discount > stated + 0.01)
+    addFault(line, 'unitPrice', `the discount of ${discount} is more than the line's ${stated}`);
+  return {
+    line,
+    quantity,
+    discount,
+    grossAmount,
+    amount: stated < 0 ? stated : Math.max(stated - discount, 0),
+  };
+}
+
+/** Shares out, by their amounts, what was taken off the order and not off any one line. */
+function spreadOrderDiscount(lines: PricedLine[], stating: readonly ReadValues[]): void {
+  const stated = (field: string) =>
+    stating.find(({ fields }) => field in fields)?.fields[field] as number | undefined;
+  const orderDiscount = stated('orderDiscount');
+  if (!orderDiscount) return;
+  const sold = lines.filter(({ quantity, amount = 0 }) => quantity > 0 && amount > 0);
+  const total = sum(sold.map(({ amount = 0 }) => amount));
+  // Free shipping is a discount too, and only the subtotal tells how much was off the goods.
+  const offGoods = total - (stated('orderSubtotal') ?? 0);
+  const left = Math.min(Math.abs(orderDiscount) - sum(sold.map(({ discount }) => discount)), offGoods);
+  if (left > 0) for (const line of sold) line.amount = (line.amount ?? 0) * (1 - left / total);
+}
+
+/** Gives each line of an order the units that were kept, and what one of them sold for, as `quantity` and `unitPrice`. */
+export function priceLines(lines: readonly ReadValues[], order: readonly ReadValues[]): PricedLine[] {
+  const priced = lines.map(priceLine);
+  spreadOrderDiscount(priced, order);
+  for (const { line, quantity, amount, grossAmount } of priced) {
+    const { fields, faults } = line;
+    // A price that nothing has changed stays as it was written.
+    if (amount !== undefined && amount !== grossAmount && quantity > 0)
+      fields.unitPrice = Number((amount / quantity).toPrecision(15));
+    const returnedQuantity = Math.abs(Number(fields.returnedQuantity ?? 0));
+    if (returnedQuantity > 0 && quantity > 0) fields.quantity = Math.max(quantity - returnedQuantity, 0);
+    if (!faults) continue;
+    const fault = MONEY_FIELDS.map((field) => faults[field]).find(Boolean);
+    if (fault) addFault(line, 'unitPrice', fault);
+    if (faults.returnedQuantity) addFault(line, 'quantity', faults.returnedQuantity);
+  }
+  return priced;
+}
