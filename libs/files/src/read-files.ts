@@ -54,14 +54,10 @@ export interface RecordBatch {
   records: (FileRecord | BadRow)[];
 }
 
-/** What opening a file tells about it. */
-type Findings = Pick<FileReport, 'sheet' | 'notes'>;
-
 async function* rawRecords(
   { path, sizeBytes }: Source,
   layout: Layout,
   { encoding, sheet, columns, required, onProgress }: ReadOptions,
-  findings: Findings = { sheet: null, notes: [] },
 ): Batches<RawRecord> {
   const opened = await openFile(path, {
     encoding,
@@ -69,9 +65,9 @@ async function* rawRecords(
     sizeBytes,
     scoreHeader: (cells) => (columns ? cells.length : scoreHeader(cells, layout.matcher)),
     onProgress: (bytesRead) => onProgress?.(bytesRead, sizeBytes),
-    onNote: (note) => findings.notes.push(note),
+    onNote: (note) => layout.notes.add(note),
     onSheet: (name) => {
-      findings.sheet = name;
+      layout.sheet = name;
     },
   });
   yield* opened.format === 'json'
@@ -85,7 +81,7 @@ function interpreterFor(layout: Layout, questions: Questions, options: ReadOptio
   return { take: (records) => records, end: () => [] };
 }
 
-function reportOf(path: string, layout: Layout, findings: Findings): FileReport {
+function reportOf(path: string, layout: Layout): FileReport {
   const shown = [...layout.used].filter(([field]) => !layout.matcher.fields[field]?.isInternal);
   return {
     path,
@@ -93,7 +89,8 @@ function reportOf(path: string, layout: Layout, findings: Findings): FileReport 
     columns: Object.fromEntries(shown.map(([field, names]) => [field, names.join('|')])),
     unusedColumns: layout.unused(),
     suggestions: [...suggestions(layout).values()],
-    ...findings,
+    sheet: layout.sheet ?? null,
+    notes: [...layout.notes],
   };
 }
 
@@ -148,10 +145,9 @@ export async function* readFiles(
     const layout = new Layout(matcher, vocabulary);
     const questions = new Questions();
     const interpreter = interpreterFor(layout, questions, options);
-    const findings: Findings = { sheet: null, notes: [] };
     const onProgress = (bytesRead: number) => options.onProgress?.(doneBytes + bytesRead, totalBytes);
     try {
-      for await (const rows of rawRecords(source, layout, { ...options, onProgress }, findings)) {
+      for await (const rows of rawRecords(source, layout, { ...options, onProgress })) {
         const records = interpreter.take(await readValues(file, rows));
         questions.raise(rows.length);
         yield { file, records };
@@ -161,9 +157,9 @@ export async function* readFiles(
       yield { file, records };
     } catch (error) {
       // Another sheet may be the one that holds the table.
-      throw inFile(source.path, error, findings.notes);
+      throw inFile(source.path, error, layout.sheet === undefined ? [] : [...layout.notes]);
     }
-    options.onFile?.(reportOf(source.path, layout, findings));
+    options.onFile?.(reportOf(source.path, layout));
     doneBytes += source.sizeBytes;
   }
 }

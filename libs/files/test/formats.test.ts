@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import type { FileReport } from '../src/index.ts';
-import { read, readRecords, textRow, workbook } from './samples.ts';
+import { read, readLines, readRecords, textRow, workbook, zip } from './samples.ts';
 
 const CLEAN = 'product_id,name,price\np1,똠 가방,12.5\np2,"Hat, red",3\n';
 const RECORDS = [
@@ -34,6 +34,7 @@ test.each(
     'a JSON array': JSON.stringify(RECORDS, null, 2),
     'a wrapped array': JSON.stringify({ data: RECORDS, next: null }),
     'indented objects in a row': RECORDS.map((record) => JSON.stringify(record, null, 2)).join('\n'),
+    XML: `\n<?xml version="1.0"?><products>${RECORDS.map(({ productId, name, unitPrice }) => `<product><sku>${productId}</sku><name><![CDATA[${name}]]></name><price>${unitPrice}</price></product>`).join('')}</products>`,
     'a workbook': WORKBOOK,
     'a gzipped workbook': gzipSync(WORKBOOK),
   }),
@@ -122,6 +123,50 @@ describe('workbooks', () => {
     ]);
   });
 
+  test('follows the links to its parts, whatever their names, and passes over a chart sheet', async () => {
+    const links = (...list: string[][]) =>
+      `<Relationships>${list.map(([id, type, part]) => `<Relationship Id="${id}" Type="x/${type}" Target="${part}"/>`).join('')}</Relationships>`;
+    const content = zip({
+      '_rels/.rels': links(['1', 'officeDocument', '/book/main.xml']),
+      'book/main.xml': '<workbook><sheet name="Chart" r:id="1"/><sheet name="Sales" r:id="2"/></workbook>',
+      'book/_rels/main.xml.rels': links(
+        ['1', 'chartsheet', 'chart.xml'],
+        ['2', 'worksheet', 'sheets/the%20sales.xml'],
+        ['3', 'sharedStrings', '../xl/sharedStrings.xml'],
+      ),
+      'book/chart.xml': '<chartsheet/>',
+      'book/sheets/the sales.xml': `<worksheet>${header}<row><c t="s"><v>0</v></c></row></worksheet>`,
+      'xl/SharedStrings.xml': '<sst><si><t>p1</t></si></sst>',
+    });
+    expect(await read(content)).toEqual([{ productId: 'p1' }]);
+  });
+
+  test('a cell merged over rows is in each that has anything of its own', async () => {
+    const rows = [
+      ['order_id', 'sku', 'time'],
+      ['1', 'a', '2026-04-10'],
+      ['', 'b'],
+      [],
+      ['2', 'c', '2026-04-11'],
+      ['', '', '2026-04-12'],
+    ];
+    const merges = ['A2:A4', 'B3:B4', 'C2:C4', 'B5:B6'].map((range) => `<mergeCell ref="${range}"/>`);
+    const content = workbook({
+      One: `${rows.map((row) => textRow(...row)).join('')}<mergeCells>${merges.join('')}</mergeCells>`,
+    });
+    expect(await read(content)).toEqual([
+      { orderId: '1', productId: 'a', occurredAt: '2026-04-10T00:00:00' },
+      { orderId: '1', productId: 'b', occurredAt: '2026-04-10T00:00:00' },
+      { orderId: '2', productId: 'c', occurredAt: '2026-04-11T00:00:00' },
+      { productId: 'c', occurredAt: '2026-04-12T00:00:00' },
+    ]);
+  });
+
+  test('a cell shown as a percentage is one', async () => {
+    const rows = `${textRow('sku', 'price', 'Discount %')}<row><c><v>7</v></c><c><v>50</v></c><c s="3"><v>0.1</v></c></row>`;
+    expect(await readLines(workbook({ One: rows }))).toEqual(['- 7 1×45']);
+  });
+
   test('says which sheets were left unread', async () => {
     const content = workbook({ Notes: textRow('Hello'), Sales: header + textRow('p1') });
     await expect(read(content, { required: ['productId'] })).rejects.toThrow(
@@ -179,6 +224,11 @@ describe('limits', () => {
     ['a long cell', workbook({ One: textRow(huge) }), 'over 1 MiB'],
     ['a wide table', `productId${',x'.repeat(1000)}\n`, 'over 1000 columns'],
     ['a wide sheet', workbook({ One: '<row><c r="XFD1"><v>1</v></c></row>' }), 'over 1000 columns'],
+    ['a long item', `<rss><item>${'<a>x</a>'.repeat(600_000)}</item></rss>`, 'the record is over 1 MiB'],
+    ['deep XML', `<rss>${'<a>'.repeat(100)}`, 'nests over 64 deep'],
+    ['XML cut short', '<rss>\n<item><id>1</id>', 'not valid XML, or is cut short (line 2'],
+    ['an entity of its own', '<!DOCTYPE a [<!ENTITY b "c">]><a><item>&b;</item></a>', 'not valid XML'],
+    ['XML with no items', '<?xml version="1.0"?><Workbook/>', 'save it as .xlsx or CSV'],
     ['gzip cut short', gzipSync(CLEAN).subarray(0, 30), 'gzip data is damaged'],
     ['a workbook cut short', WORKBOOK.subarray(0, 300), 'workbook is damaged'],
   ])('refuses %s', async (_, content, message) => {

@@ -49,6 +49,14 @@ test.each([
   ['gzip', gzipSync(CSV)],
   ['NDJSON', `${RECORD}\n${RECORD}\n`],
   ['JSON', `[${RECORD},\n${RECORD}]`],
+  [
+    'XML',
+    '<rss><item><g:id>p</g:id><title>A &amp; B</title><g:price>2 USD</g:price><link href="/p"/></item></rss>',
+  ],
+  [
+    'orders',
+    'order_id,time,type,sku,qty,price,discount %,status\n1,2026-04-10,buy,p,2,5,10,paid\n,,,q,1,3,,\n',
+  ],
   ['zip', workbook({ One: SHEET })],
   ['sheet', SHEET],
 ])(

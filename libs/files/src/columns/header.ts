@@ -37,12 +37,12 @@ function guessColumns(rows: TableRow[], { fields }: ColumnMatcher): string[] {
   });
 }
 
-/** Names are not numbers or times, and a `--map` to such a "name" would lose the row that holds it. */
+/** Names are not times, nor numbers other than years, and a `--map` to such a "name" would lose the row that holds it. */
 function holdsValues(row: TableRow, matcher: ColumnMatcher): boolean {
   const names = namesOf(row);
-  const isValue = (cell: unknown) => isNumber(cell) || isTime(cell);
+  const isValue = (cell: unknown) => (isNumber(cell) && !/^20\d\d$/.test(String(cell))) || isTime(cell);
   const namesAField = [...matcher.match(names, undefined, recognise(names)).values()].some(
-    ({ foundBy, indexes: [index = 0] }) => foundBy !== 'flag' || !/\d/.test(names[index] ?? ''),
+    ({ foundBy }) => foundBy !== 'flag',
   );
   return !namesAField && row.cells.some(isValue);
 }

@@ -26,6 +26,9 @@ export class Layout {
   readonly sample = new Map<string, unknown[]>();
   /** Each field's columns, by their names. */
   readonly used = new Map<string, string[]>();
+  /** What the user should know about how the file was read. */
+  readonly notes = new Set<string>();
+  sheet: string | undefined;
   private readonly pickersByNames = new LRUCache<string, ValuePicker>({ max: 100 });
 
   constructor(

@@ -83,8 +83,11 @@ export class ColumnMatcher {
       const column = this.mapped.has(field) ? undefined : exportColumn(source, names, folded);
       if (column) columns.set(field, column);
     }
-    for (const { indexes } of columns.values())
-      for (const index of indexes) if (index >= 0) folded[index] = '';
+    for (const {
+      indexes: [index = 0],
+      foundBy,
+    } of columns.values())
+      if (foundBy === 'flag') folded[index] = '';
 
     for (const [field, fieldNames] of this.namesByField) {
       if (this.mapped.has(field) || known?.columns[field]) continue;

@@ -1,16 +1,11 @@
+import { DISCOUNT_FIELDS } from '../columns/money-columns.ts';
 import type { Percentage, ReadValues } from '../values/value-reader.ts';
 import { addFault } from './file-record.ts';
 import type { Judged } from './suspects.ts';
 
 /** A unit price cannot be worked out while one of these is unreadable. */
-const MONEY_FIELDS = [
-  'lineTotal',
-  'discount',
-  'discountPercent',
-  'discountRate',
-  'orderDiscount',
-  'currency',
-];
+const MONEY_FIELDS = ['lineTotal', ...DISCOUNT_FIELDS, 'currency'];
+const LINE_DISCOUNTS = DISCOUNT_FIELDS.filter((field) => field !== 'orderDiscount');
 
 type Numbers = Record<string, number | undefined>;
 
@@ -70,6 +65,18 @@ function spreadOrderDiscount(lines: PricedLine[], stating: readonly ReadValues[]
   const offGoods = total - (stated('orderSubtotal') ?? 0);
   const left = Math.min(Math.abs(orderDiscount) - sum(sold.map(({ discount }) => discount)), offGoods);
   if (left > 0) for (const line of sold) line.amount = (line.amount ?? 0) * (1 - left / total);
+}
+
+/** A discount on a record that has `items` is off the whole order. */
+export function passDiscountToItems(order: ReadValues, items: readonly ReadValues[]): void {
+  const { fields, faults } = order;
+  const isAmount = typeof fields.discount === 'number';
+  if (isAmount) fields.orderDiscount ??= fields.discount;
+  for (const item of items) {
+    for (const field of LINE_DISCOUNTS)
+      if (!isAmount && field in fields) item.fields[field] ??= fields[field];
+    for (const field of DISCOUNT_FIELDS) if (faults?.[field]) addFault(item, field, faults[field]);
+  }
 }
 
 /** Gives each line of an order the units that were kept, and what one of them sold for, as `quantity` and `unitPrice`. */

@@ -2,7 +2,6 @@ import { EVENT_TYPES, quote, type TypeMeaning, unknownChoice } from '@bestboard/
 import { flagText } from '../columns/column-names.ts';
 import type { Layout } from '../columns/layout.ts';
 import type { BadRow } from '../formats/rows.ts';
-import type { ReadValues } from '../values/value-reader.ts';
 import { type TypeOptions, typeLookup } from './event-types.ts';
 import { addFault, type FileRecord, type Interpreter, itemsOf, joinSubCategory } from './file-record.ts';
 import { completeRows, continues, everyOrderHasStatus } from './order-rows.ts';

@@ -11,6 +11,7 @@ import type { Judged, Topic } from './suspects.ts';
 const { status, returned, quantity, unitPrice, lineTotal, currency } = EVENT_FIELDS;
 const STATUS_FIELDS = ['status', 'paymentStatus', 'lineStatus'];
 const PRICE_FIELDS = ['unitPrice', 'lineTotal'];
+const PRICED_EXPORT_FIELDS = [...PRICE_FIELDS, 'items'];
 const OF_WHOLE_ORDER = /order|grand|invoice|basket|cart|payment|paid|^총|결제/;
 const COMMON_CURRENCY = /^(?:USD|EUR|GBP|JPY|KRW|CNY|INR|CAD|AUD|CHF|BRL)$/;
 /** Rounding a unit price moves a line's total by a little. */
@@ -79,7 +80,7 @@ export const ORDER_TOPICS: Topic[] = [
       orderDiscount: 'if it is off the whole order',
     },
     needlessWith: ['discount', 'discountPercent', 'discountRate', 'orderDiscount'],
-    needlessInExportWith: PRICE_FIELDS,
+    needlessInExportWith: PRICED_EXPORT_FIELDS,
     looksLike: (name) =>
       /discount|rabatt|remise|descuento|할인/.test(name) &&
       !/code|id$|name|type|ship|tax|price|after|코드|배송|할인가/.test(name),
@@ -110,7 +111,7 @@ export const ORDER_TOPICS: Topic[] = [
     what: 'a total',
     fields: { lineTotal: "if it is the line's total" },
     needlessWith: ['lineTotal'],
-    needlessInExportWith: PRICE_FIELDS,
+    needlessInExportWith: PRICED_EXPORT_FIELDS,
     looksLike: (name) => isLikely(lineTotal, name),
     fits: (column, layout) => !repeatsPerOrder(column, layout),
     matters(cell, line, column) {

@@ -1,6 +1,6 @@
 import type { Layout } from '../columns/layout.ts';
 import type { ReadValues } from '../values/value-reader.ts';
-import { priceLines } from './amounts.ts';
+import { passDiscountToItems, priceLines } from './amounts.ts';
 import { childLines } from './child-lines.ts';
 import { addFault, type FileRecord, itemsOf } from './file-record.ts';
 import { ORDER_STATUSES, type OrderStatus, orderStatusLookup, worstOf } from './order-statuses.ts';
@@ -8,6 +8,8 @@ import type { Questions } from './questions.ts';
 import type { GivenWords, WordLookup } from './words.ts';
 
 const STATUS_FIELDS = ['status', 'paymentStatus', 'lineStatus'];
+const PARTLY_REFUNDED = /^partially.?refunded$/i;
+const PARTLY_REFUNDED_NOTE = 'Partly refunded orders count in full, as the file does not say what came back';
 const NO_STATUS = /^(?:-|n\/a|none|nan)$/i;
 
 /**
@@ -32,6 +34,7 @@ export class OrderReader {
     const sold = children.size > 0 ? lines.filter((line) => !children.has(line)) : lines;
     const hasStatus = STATUS_FIELDS.some((field) => used.has(field));
     const orderStatus = hasItems ? this.statusOf(first, first) : 'sold';
+    if (hasItems) passDiscountToItems(first, sold);
 
     for (const priced of priceLines(sold, rows)) {
       const { line } = priced;
@@ -77,6 +80,8 @@ export class OrderReader {
     for (const field of STATUS_FIELDS) {
       if (fields[field] === undefined) continue;
       const status = this.meaningOf(fields[field]);
+      if (status === 'sold' && PARTLY_REFUNDED.test(String(fields[field])))
+        this.layout.notes.add(PARTLY_REFUNDED_NOTE);
       if (status) worst = worstOf([worst, status]);
       else this.questions.aboutStatus(place, field, fields[field], ORDER_STATUSES);
     }

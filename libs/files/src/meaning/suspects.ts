@@ -72,8 +72,7 @@ export function findSuspects(
   const isSettled = ({ fields, needlessWith = [], needlessInExportWith = [] }: Topic) =>
     Object.keys(fields).some((field) => matcher.mapped.get(field) === '') ||
     needlessWith.some((field) => columns.has(field)) ||
-    (known !== undefined &&
-      needlessInExportWith.some((field) => columns.has(field) || layout.used.has(field)));
+    (known !== undefined && needlessInExportWith.some((field) => layout.used.has(field)));
 
   return names.flatMap((column, index) => {
     if (!column || column.length > MAX_JUDGED_NAME_CHARACTERS || read.has(index) || matcher.isIgnored(column))
