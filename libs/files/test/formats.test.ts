@@ -168,9 +168,13 @@ describe('workbooks', () => {
   });
 
   test('says which sheets were left unread', async () => {
-    const content = workbook({ Notes: textRow('Hello'), Sales: header + textRow('p1') });
+    const content = workbook({
+      Blank: '<sheetData/>',
+      Notes: textRow('Hello'),
+      Sales: header + textRow('p1'),
+    });
     await expect(read(content, { required: ['productId'] })).rejects.toThrow(
-      '--sheet chooses another: "Sales"',
+      'Only the sheet "Notes" is read. --sheet chooses another: "Blank", "Sales"',
     );
     expect(await read(content, { sheet: 'Sales' })).toEqual([{ productId: 'p1' }]);
   });

@@ -21,6 +21,7 @@ describe('numbers', () => {
       '2 pcs': 2,
       '１２．５': 12.5,
       '1.25e+02': 125,
+      '5.000E+01': 50,
     }),
   )('%s is %d', async (written, number) => {
     expect(await readColumn('unitPrice', [written])).toEqual([number]);

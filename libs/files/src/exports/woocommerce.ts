@@ -23,6 +23,10 @@ export const WOOCOMMERCE_PRODUCTS: KnownExport = {
   },
 };
 
+/** Every guest is customer 0, and a product with no variations has variation 0. */
+const firstId = (cells: unknown[]) =>
+  cells.find((cell) => cell !== undefined && !/^0(?:\.0+)?$/.test(String(cell)));
+
 /** WooCommerce exports no orders by itself. This is the plugin Advanced Order Export, with a row for each line. */
 export const WOOCOMMERCE_ORDER_LINES: KnownExport = {
   name: 'WooCommerce orders (Advanced Order Export)',
@@ -34,11 +38,9 @@ export const WOOCOMMERCE_ORDER_LINES: KnownExport = {
   type: 'order',
   statusIsOfOrder: true,
   columns: {
-    productId: derived(['SKU', 'Variation Id', 'Product Id', 'Item Name', 'Name'], (cells) =>
-      cells.find((cell) => cell !== undefined && String(cell) !== '0'),
-    ),
+    productId: derived(['SKU', 'Variation Id', 'Product Id', 'Item Name', 'Name'], firstId),
     name: ['Item Name', 'Product Name', 'Name'],
-    userId: derived('Customer User ID', ([id]) => (String(id) === '0' ? undefined : id)),
+    userId: derived('Customer User ID', firstId),
     quantity: ['Quantity (- Refund)', 'Quantity'],
     unitPrice: 'Item Cost',
     // Item Cost is after coupons.
@@ -65,10 +67,9 @@ export const WOOCOMMERCE_ORDERS: KnownExport = {
   type: 'order',
   statusIsOfOrder: true,
   columns: {
-    // Every guest is customer 0.
-    userId: derived('customer_id', ([id]) => (String(id) === '0' ? undefined : id)),
+    userId: derived('customer_id', firstId),
     items: derived(/^lineitem\d+$/, (cells) => cells.filter(Boolean).map(readLine)),
-    productId: ['sku', '_variation_id', 'product_id'],
+    productId: derived(['sku', '_variation_id', 'product_id'], firstId),
     lineTotal: 'total',
     orderDiscount: [],
   },

@@ -40,7 +40,9 @@ export function readNumber(written: string): {
   const sign = signs === '-' || signs === '()' ? -1 : 1;
   const readings: Readings<DecimalMark, number> = {};
   for (const mark of DECIMAL_MARKS) {
-    if (!SHAPES[mark].test(figure)) continue;
+    // Before an exponent, a mark can only be the decimal one.
+    if (!SHAPES[mark].test(figure) || (/e/i.test(figure) && figure.includes(mark === '.' ? ',' : '.')))
+      continue;
     const number = Number(figure.replace(mark === '.' ? /[,' ]/g : /[.' ]/g, '').replace(',', '.'));
     if (Number.isFinite(number)) readings[mark] = sign * number || 0;
   }

@@ -108,7 +108,7 @@ export class ValueReader {
   }
 
   private readCurrency(cell: unknown): unknown {
-    const currency = typeof cell === 'string' ? currencyOf(cell) : undefined;
+    const currency = typeof cell === 'string' ? currencyOf(String(readKeyword(cell))) : undefined;
     if (!currency) return cell;
     this.currencies.add(cell, currency);
     return currency.code;

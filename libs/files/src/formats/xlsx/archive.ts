@@ -35,7 +35,12 @@ export class Archive {
     return this.parts.has(partKey(name));
   }
 
-  async open(name: string, maxBytes: number): Promise<{ text: AsyncIterable<string>; sizeBytes: number }> {
+  /** Unpacked, in bytes. */
+  sizeOf(name: string): number {
+    return this.parts.get(partKey(name))?.uncompressedSize ?? 0;
+  }
+
+  async open(name: string, maxBytes: number): Promise<AsyncIterable<string>> {
     const part = this.parts.get(partKey(name));
     if (!part) throw new InputError('the workbook is damaged: a part of it is missing');
     // The zip reader fails on a part that is larger than it claims.
@@ -44,13 +49,13 @@ export class Archive {
         `a part of the workbook unpacks to more than ${inMebibytes(maxBytes)}. Save it as CSV`,
       );
     }
-    return { text: decodeText(await this.zip.openReadStreamPromise(part)), sizeBytes: part.uncompressedSize };
+    return decodeText(await this.zip.openReadStreamPromise(part));
   }
 
   /** For the parts whose content is held in memory. */
   async read(name: string | undefined, handlers: XmlHandlers): Promise<void> {
     if (name === undefined) return;
-    const { text } = await this.open(name, MAX_BUFFERED_BYTES);
+    const text = await this.open(name, MAX_BUFFERED_BYTES);
     for await (const _ of scanXml(text, handlers));
   }
 

@@ -1,6 +1,9 @@
+import consumers from 'node:stream/consumers';
 import { InputError, quote } from '@bestboard/ranking';
 import type { Archive, Link } from './archive.ts';
 
+const MAX_BLANK_SHEET_BYTES = 64 * 1024;
+const CELL_VALUE = /<(?:\w+:)?(?:v|is)[\s>]/;
 const USUAL_WORKBOOK_PART = 'xl/workbook.xml';
 
 /** How a cell's number is shown: as a date or time, as a percentage, padded with zeros to some width, or plainly. */
@@ -16,6 +19,19 @@ export interface Workbook {
 }
 
 const partOfType = (links: Link[], type: string) => links.find((link) => link.type === type)?.part;
+
+/** A sheet that is blank, or has only a chart drawn on it, is passed over. */
+async function firstFilled<Sheet extends { part: string }>(
+  archive: Archive,
+  sheets: Sheet[],
+): Promise<Sheet | undefined> {
+  for (const sheet of sheets.slice(0, -1)) {
+    if (archive.sizeOf(sheet.part) > MAX_BLANK_SHEET_BYTES) return sheet;
+    const text = await archive.open(sheet.part, MAX_BLANK_SHEET_BYTES);
+    if (CELL_VALUE.test(await consumers.text(text))) return sheet;
+  }
+  return sheets.at(-1);
+}
 
 export async function readWorkbook(archive: Archive, sheetName: string | undefined): Promise<Workbook> {
   const workbookPart = partOfType(await archive.linksOf(''), 'officeDocument') ?? USUAL_WORKBOOK_PART;
@@ -43,7 +59,13 @@ export async function readWorkbook(archive: Archive, sheetName: string | undefin
     },
   });
   if (sheets.length === 0) throw new InputError('it has no sheet with cells. Save the table as .xlsx or CSV');
-  const sheet = sheets.find(({ name, visible }) => (sheetName === undefined ? visible : name === sheetName));
+  const sheet =
+    sheetName === undefined
+      ? await firstFilled(
+          archive,
+          sheets.filter(({ visible }) => visible),
+        )
+      : sheets.find(({ name }) => name === sheetName);
   if (!sheet) {
     const names = sheets.slice(0, 20).map(({ name }) => quote(name));
     throw new InputError(`choose one of its sheets with --sheet: ${names.join(', ')}`);

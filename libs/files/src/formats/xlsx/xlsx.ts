@@ -35,12 +35,12 @@ export async function* readXlsx(source: string | Buffer, options: XlsxOptions): 
     }
 
     const openSheet = () => archive.open(workbook.sheet.part, maxUnpackedBytes(options.sizeBytes));
-    const fillMergedCells = createMergedCellFiller(await findMergedRanges((await openSheet()).text));
+    const fillMergedCells = createMergedCellFiller(await findMergedRanges(await openSheet()));
     const rows: TableRow[] = [];
     const handlers = sheetHandlers(workbook, (row) => rows.push(fillMergedCells(row)));
-    const sheet = await openSheet();
-    for await (const characters of scanXml(sheet.text, handlers)) {
-      options.onProgress(Math.round((characters / sheet.sizeBytes) * options.sizeBytes));
+    const sheetBytes = archive.sizeOf(workbook.sheet.part);
+    for await (const characters of scanXml(await openSheet(), handlers)) {
+      options.onProgress(Math.round((characters / sheetBytes) * options.sizeBytes));
       yield rows.splice(0);
     }
   } catch (error) {
