@@ -53,7 +53,7 @@ describe('statuses', () => {
   });
 
   test('a partial refund is noted', async () => {
-    const report = await reportOn('sku,status\np,partially_refunded', { type: 'order' });
+    const report = await reportOn('sku,price,status\np,5,partially_refunded', { type: 'order' });
     expect(report?.notes).toEqual([expect.stringContaining('count in full')]);
   });
 });

@@ -27,12 +27,7 @@ import {
 import { shippedFile } from '@bestboard/runtime';
 import { testServers } from '@bestboard/testkit';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import {
-  type EventImportOptions,
-  importEvents,
-  importProducts,
-  importShoppers,
-} from '../src/import/index.ts';
+import { type ImportOptions, importEvents, importProducts, importShoppers } from '../src/import/index.ts';
 
 const config = readConfig(JSON.parse(readFileSync(shippedFile('config/bestboard.json'), 'utf8')));
 const ORDERS = 'time,order_id,sku,qty,price,user_id\n';
@@ -67,12 +62,12 @@ function save(...contents: string[]): string[] {
   });
 }
 
-const events = (contents: string | string[], options: EventImportOptions = {}) =>
+const events = (contents: string | string[], options: ImportOptions = {}) =>
   importEvents(ledger, save(...[contents].flat()), {
     onProblem: ({ path, place, reason }) => problems.push(`${basename(path)} ${place}: ${reason}`),
     ...options,
   });
-const orders = (rows: string | string[], options: EventImportOptions = {}) =>
+const orders = (rows: string | string[], options: ImportOptions = {}) =>
   events(
     [rows].flat().map((each) => ORDERS + each),
     { type: 'order', ...options },

@@ -97,6 +97,7 @@ export class ColumnMatcher {
       const isOwnName = name === field.toLowerCase();
       if (isOwnName && this.fields[field]?.ownNameIf?.(sample?.get(names[index] ?? '') ?? []) === false)
         continue;
+      folded[index] = '';
       columns.set(field, {
         indexes: [index],
         read: name === 'categories' ? commaList : undefined,

@@ -10,6 +10,7 @@ import type { GivenWords, WordLookup } from './words.ts';
 const STATUS_FIELDS = ['status', 'paymentStatus', 'lineStatus'];
 const PARTLY_REFUNDED = /^partially.?refunded$/i;
 const PARTLY_REFUNDED_NOTE = 'Partly refunded orders count in full, as the file does not say what came back';
+const NO_PRICES_NOTE = "The file has no prices. Orders take the catalogue's, or else count with no revenue";
 const NO_STATUS = /^(?:-|n\/a|none|nan)$/i;
 
 /**
@@ -52,6 +53,7 @@ export class OrderReader {
     }
 
     const hasPrices = used.has('unitPrice') || used.has('lineTotal');
+    if (!hasPrices && !this.listsOrdersAlone) this.layout.notes.add(NO_PRICES_NOTE);
     for (const row of rows) {
       // A known export leaves the price out of an order that is not yet paid.
       if (known || !hasPrices) row.fields.priceIsOptional = true;

@@ -1,9 +1,16 @@
 import type { GenderFacet, Signal } from '@bestboard/ranking';
-import type { Generated, Kysely } from 'kysely';
+import type { ColumnType, Generated, Kysely } from 'kysely';
 import type { ExclusionTerms } from '../exclusions/rules.ts';
 import type { TallySums } from '../recount/tally.ts';
 
 /** What the query builder needs of the tables that `migrations/` leaves. The reasons for their columns are there. */
+/** How an import read one file, in hashes: of its bytes, of the columns and options, and of its rows by their type. */
+export interface FileReading {
+  content: string;
+  terms: string;
+  rowsByType: Record<string, number>;
+}
+
 export interface Tables {
   shop: {
     shop_id: string;
@@ -130,6 +137,7 @@ export interface Tables {
     started_at_ms: number;
     state: 'unfinished' | 'done' | 'partly undone' | 'undone';
     counts: { accepted: number; duplicates: number; ignored: number; rejected: number } | null;
+    readings: ColumnType<FileReading[] | null, string, never>;
   };
   imported_edits: {
     import_id: number;

@@ -1,6 +1,6 @@
 import { InputError } from '@bestboard/ranking';
 import { sql } from 'kysely';
-import type { Tables } from '../database/tables.ts';
+import type { FileReading, Tables } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Write } from '../log/write.ts';
 import type { Staging } from './staging.ts';
@@ -27,11 +27,18 @@ export async function startImport(
   staging: Staging,
   kind: string,
   files: readonly string[],
+  readings: readonly FileReading[],
 ): Promise<number> {
   return ledger.db.transaction().execute(async (trx) => {
     const { import_id: importId } = await trx
       .insertInto('imports')
-      .values({ kind, files: [...files], started_at_ms: ledger.clock(), state: 'unfinished' })
+      .values({
+        kind,
+        files: [...files],
+        started_at_ms: ledger.clock(),
+        state: 'unfinished',
+        readings: JSON.stringify(readings),
+      })
       .returning('import_id')
       .executeTakeFirstOrThrow();
     await staging.connection.query('select pg_advisory_lock(hashtextextended($1, 0))', [

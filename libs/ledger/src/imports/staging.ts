@@ -23,8 +23,8 @@ export interface StagedRow<Payload> {
   numbered?: boolean;
   /** Rows that are read back together. By default, those of one key and number. */
   group?: string | undefined;
-  /** Among copies of a row, such a one stands. Otherwise the first does. */
-  preferred?: boolean;
+  /** Among copies of a row, the one with the highest stands, and of those the first. */
+  precedence?: number;
   timeMs?: number;
   payload: Payload;
 }
@@ -72,7 +72,7 @@ export class Staging {
       set work_mem = '64MB';
       create temporary table staged (
         position bigint, file integer, line bigint, entry bigint, section text collate "C", key text collate "C",
-        part text collate "C", numbered boolean, preferred boolean, given_group text collate "C", time_ms bigint, payload text
+        part text collate "C", numbered boolean, precedence integer, given_group text collate "C", time_ms bigint, payload text
       )
     `);
     let position = 0;
@@ -82,13 +82,13 @@ export class Staging {
       key,
       part = '',
       numbered = false,
-      preferred = false,
+      precedence = 0,
       group,
       timeMs = 0,
       payload,
     }: StagedRow<unknown>) =>
       `${position++}\t${origin.file}\t${origin.line}\t${origin.entry ?? '\\N'}\t${section}\t${copyText(key)}\t${copyText(part)}\t` +
-      `${numbered}\t${preferred}\t${group === undefined ? '\\N' : copyText(group)}\t${timeMs}\t${copyText(JSON.stringify(payload))}\n`;
+      `${numbered}\t${precedence}\t${group === undefined ? '\\N' : copyText(group)}\t${timeMs}\t${copyText(JSON.stringify(payload))}\n`;
 
     // A failure to read ends the COPY in good order: aborted, it would be an error in the server's log.
     let failure: { error: unknown } | undefined;
@@ -107,7 +107,7 @@ export class Staging {
     const query = `
       select file, line, entry, group_key, number, is_copy, payload from (
         select *, coalesce(given_group, key || ' ' || number) as group_key,
-          row_number() over (partition by key, part, number order by preferred desc, position) > 1 as is_copy
+          row_number() over (partition by key, part, number order by precedence desc, position) > 1 as is_copy
         from (
           select *, case when numbered then row_number() over (partition by key, part, file order by position) else 0 end as number
           from staged where section = $1

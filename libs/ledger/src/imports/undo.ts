@@ -64,3 +64,9 @@ export async function undoImport(ledger: Ledger, importId: number, signal?: Abor
   for (const step of [undoProducts, undoShoppers]) while ((await runStep(step)) > 0);
   await setImportState(ledger, importId, 'undone');
 }
+
+/** For an import that took no row. Its refused cancels were kept in case their orders came, and they go too. */
+export async function discardImport(ledger: Ledger, importId: number): Promise<void> {
+  await undoImport(ledger, importId);
+  await ledger.db.deleteFrom('imports').where('import_id', '=', importId).execute();
+}

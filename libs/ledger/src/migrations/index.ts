@@ -3,6 +3,7 @@ import { experimentTables } from './002-experiments.ts';
 import { importTables } from './003-imports.ts';
 import { journalTables } from './004-journal.ts';
 import { streamTables } from './005-streams.ts';
+import { importReadings } from './006-import-readings.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
 export const MIGRATIONS: readonly string[] = [
@@ -11,4 +12,5 @@ export const MIGRATIONS: readonly string[] = [
   importTables,
   journalTables,
   streamTables,
+  importReadings,
 ];

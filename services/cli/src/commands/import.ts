@@ -1,5 +1,5 @@
 import { DATE_ORDERS, DECIMAL_MARKS, type FileKind } from '@bestboard/files';
-import { type EventImportOptions, importEvents, importProducts, importShoppers } from '@bestboard/ingest';
+import { type ImportOptions, importEvents, importProducts, importShoppers } from '@bestboard/ingest';
 import { InputError } from '@bestboard/ranking';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { withShop } from '../shop/with-shop.ts';
@@ -12,7 +12,7 @@ const IMPORTERS = { events: importEvents, products: importProducts, shoppers: im
 
 type Pair = [string, string];
 
-interface ImportFlags extends EventImportOptions {
+interface ImportFlags extends ImportOptions {
   typeName?: Pair[];
   statusName?: Pair[];
   ignoreColumn?: string[];

@@ -27,6 +27,7 @@ export function formatSummary(
     duplicates: formatCount(duplicates),
     ignored: ignored > 0 && formatCount(ignored),
     rejected: formatCount(rejected),
+    'not sold': summary.notSold && `${countOf(summary.notSold, 'line')} cancelled, returned or failed`,
     'new products': productsFilledIn && formatCount(productsFilledIn),
     times: times && `${times.join(' to ')} (${calendar.timeZone})`,
     columns: listed(files, ({ columns }) =>
@@ -35,6 +36,9 @@ export function formatSummary(
     'not read': listed(files, (file) => file.unusedColumns),
     'perhaps add': listed(files, (file) => file.suggestions, ' '),
     note: listed(files, (file) => file.notes, '; '),
+    'known before':
+      summary.keptAsReadBy?.length &&
+      `some rows stay as release 0.1 read them. To read them anew, first undo import ${summary.keptAsReadBy.join(', ')}`,
     'to undo': importId !== null && accepted > 0 && `bestboard import undo ${importId}`,
   };
   return [

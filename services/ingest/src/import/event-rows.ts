@@ -1,25 +1,25 @@
 import { hash } from 'node:crypto';
-import type { ReadValues } from '@bestboard/files';
+import { itemsOf, type ReadValues } from '@bestboard/files';
 import type { Ledger, RowOrigin, StagedRow } from '@bestboard/ledger';
 import {
   createEventReader,
-  createTypeLookup,
-  EVENT_TYPES,
   eventIdentity,
   InputError,
   readInstant,
   type ShopEvent,
-  type TypeMeaning,
-  unknownChoice,
 } from '@bestboard/ranking';
 
 /** One row, or one item of a JSON record, as an event of its own. */
 export interface EventRow {
   event: ShopEvent;
-  /** The order's item was sent back. */
-  returned?: boolean;
+  /** The order's item was cancelled or sent back. */
+  returned?: boolean | undefined;
+  /** The order has not come about, though it yet may. */
+  failed?: boolean | undefined;
+  /** Nothing of its order stands, whatever other lines that has. */
+  cancelsOrder?: boolean | undefined;
   /** Its record had `items`, and so says how the order stood, where flat rows only add up to that. */
-  isWhole?: boolean;
+  isWhole?: boolean | undefined;
 }
 
 type Fields = ReadValues['fields'];
@@ -28,21 +28,17 @@ type Fields = ReadValues['fields'];
 const NO_ID = '-';
 const FIELDS_OF_ALL = ['eventId', 'type', 'occurredAt', 'productId', 'userId', 'sessionId'];
 const FIELDS_OF_CANCELS = [...FIELDS_OF_ALL, 'orderId', 'lineId', 'items', 'quantity'];
-const FIELDS_OF_ORDERS = [...FIELDS_OF_CANCELS, 'unitPrice', 'returned'];
+const FIELDS_OF_ORDERS = [...FIELDS_OF_CANCELS, 'unitPrice', 'currency', 'returned'];
+/** More than a command has files. */
+const MARKED_PRECEDENCE = 2 ** 30;
 
 const digest = (text: string) => hash('sha256', text, 'base64url').slice(0, 22);
 const isNegative = (item: Fields) => typeof item.quantity === 'number' && item.quantity < 0;
 const madePositive = (item: Fields) =>
   isNegative(item) ? { ...item, quantity: -Number(item.quantity) } : item;
 
-/** The items of a record as read from a file. A flat row is its own one item. */
-export function itemsOf(record: ReadValues): ReadValues[] {
-  const items = record.fields.items as ReadValues[] | undefined;
-  return items?.length ? items : [record];
-}
-
 /** An unreadable value spoils a row only if it counts: a view with the price "n/a" is still a view. */
-function throwFaults(record: ReadValues, type: TypeMeaning | undefined): void {
+function throwFaults(record: ReadValues, type: unknown): void {
   for (const { faults, fields } of [record, ...itemsOf(record)]) {
     if (!faults) continue;
     const isOrder = type === 'order' && !isNegative(fields);
@@ -70,8 +66,8 @@ function stagedRows(
   key: string,
   numbered: boolean,
   origin: RowOrigin,
+  fields: Fields,
   items: Fields[],
-  isWhole: boolean,
 ): StagedRow<EventRow>[] {
   const timeMs = event.occurredAtMs;
   if (!('items' in event) || event.items.length === 0) {
@@ -79,11 +75,14 @@ function stagedRows(
     return [{ origin, section, key, numbered, timeMs, payload: { event } }];
   }
   const isOrder = event.type === 'order';
+  const isWhole = (Array.isArray(fields.items) && fields.items.length > 0) || undefined;
+  const cancelsOrder = fields.cancelsOrder === true || undefined;
   const entriesByProduct = new Map<string, number>();
   return event.items.map((item, index) => {
     const entries = (entriesByProduct.get(item.productId) ?? 0) + 1;
     entriesByProduct.set(item.productId, entries);
-    const returned = isOrder && items[index]?.returned === true;
+    const returned = (isOrder && items[index]?.returned === true) || undefined;
+    const failed = items[index]?.failed === true || undefined;
     return {
       origin,
       section: event.type,
@@ -95,33 +94,34 @@ function stagedRows(
         ...(isOrder ? [item.quantity, item.unitPrice, event.updatedAtMs] : []),
       ].join('\n'),
       numbered,
-      // Of an older and a newer export, the one that has the mark is right.
-      preferred: returned,
+      // Of an older and a newer export, the one that has the mark is right, and else the later.
+      precedence: (returned ? MARKED_PRECEDENCE : 0) + (isOrder && numbered ? origin.file : 0),
       group: isOrder && event.orderId !== undefined ? `${event.orderId}\u0001${item.productId}` : undefined,
       timeMs,
-      payload: { event: { ...event, items: [item] }, returned, isWhole },
+      payload: { event: { ...event, items: [item] }, returned, failed, cancelsOrder, isWhole },
     };
   });
 }
 
-/** Turns a file's record into rows to stage: none if its type is one to ignore. Throws the reason for a bad one. */
-export function createEventRowMaker({ config, calendar, clock }: Ledger, defaultType: string | undefined) {
-  const readEvent = createEventReader(config.events, calendar);
-  const typeNamed = createTypeLookup(config.events);
-  if (defaultType !== undefined && !typeNamed(defaultType))
-    throw unknownChoice('--type', defaultType, EVENT_TYPES);
+export type EventRowMaker = (record: ReadValues, origin: RowOrigin) => StagedRow<EventRow>[];
+
+/** Turns a file's record into rows to stage: none if it is a crawler's. Throws the reason for a bad one. */
+export function createEventRowMaker({ calendar, clock }: Ledger): EventRowMaker {
+  // The shop's own names for types and fields have been read already.
+  const readEvent = createEventReader({ typeNames: {}, fieldNames: {} }, calendar);
 
   const rowsOf = (fields: Fields, origin: RowOrigin, items: Fields[], orderIdMayBeUnknown = false) => {
     const nowMs = clock();
-    const event = readEvent(
-      { eventId: NO_ID, ...fields, items },
-      { nowMs, typeName: defaultType, route: 'file' },
-    );
+    const event = readEvent({ eventId: NO_ID, ...fields, items }, { nowMs, route: 'file' });
     if (event === 'ignored') return [];
     if (event.type === 'cancel' && orderIdMayBeUnknown) event.orderIdMayBeUnknown = true;
-    const isWhole = Array.isArray(fields.items) && fields.items.length > 0;
+    if (
+      event.type === 'order' &&
+      (fields.priceIsOptional || items.every((item) => item.returned || item.failed))
+    )
+      event.priceIsOptional = true;
     if (fields.eventId !== undefined)
-      return stagedRows(event, digest(eventIdentity(event)), false, origin, items, isWhole);
+      return stagedRows(event, digest(eventIdentity(event)), false, origin, fields, items);
 
     // A time just ahead counts as now, but the row must be known by the time that it states.
     const statedMs =
@@ -129,14 +129,12 @@ export function createEventRowMaker({ config, calendar, clock }: Ledger, default
         ? event.occurredAtMs
         : readInstant('occurredAt', fields.occurredAt as string | number, calendar);
     event.eventId = digest(contentOf(event, statedMs));
-    return stagedRows(event, event.eventId, true, origin, items, isWhole);
+    return stagedRows(event, event.eventId, true, origin, fields, items);
   };
 
-  return (record: ReadValues, origin: RowOrigin): StagedRow<EventRow>[] => {
+  return (record, origin) => {
     const { fields } = record;
-    const typeName = fields.type ?? defaultType;
-    const type = typeof typeName === 'string' ? typeNamed(typeName) : undefined;
-    if (type === 'ignore') return [];
+    const { type } = fields;
     throwFaults(record, type);
     if (fields.occurredAt === undefined) throw new InputError('occurredAt is missing');
     if (type !== 'order' && type !== 'cancel') return rowsOf(fields, origin, []);
@@ -145,7 +143,8 @@ export function createEventRowMaker({ config, calendar, clock }: Ledger, default
       item === record ? fields : { returned: fields.returned, ...item.fields },
     );
     if (items.some((item) => item.productId === undefined)) {
-      if (type === 'cancel' && items[0] === fields) return rowsOf(madePositive(fields), origin, []);
+      if ((type === 'cancel' || fields.cancelsOrder) && items[0] === fields)
+        return rowsOf({ ...madePositive(fields), type: 'cancel' }, origin, []);
       throw new InputError('productId is missing');
     }
     const flat = madePositive(fields);

@@ -35,6 +35,7 @@ function importerOf<Payload, Update>({ name, idField, editable, rowsOf }: Kind<P
         if (fault) throw new InputError(fault);
         return [rows.stage(record, origin)];
       });
+      await run.start(name);
 
       const { importId } = run.summary;
       for await (const groups of run.groups<Payload>(name, 'byGroup')) {

@@ -1,16 +1,18 @@
+import { itemsOf } from '@bestboard/files';
 import { type Ledger, type Ordering, previewEvents, type ReturnedRow, recordEvents } from '@bestboard/ledger';
-import { createEventRowMaker, type EventRow, itemsOf } from './event-rows.ts';
+import { createEventRowMaker, type EventRow } from './event-rows.ts';
+import { FileReadings } from './file-readings.ts';
 import { createDetailRowMaker, fillInCatalogue } from './fill-in.ts';
+import { keepingStoredRows } from './first-release-rows.ts';
 import { type ImportOptions, ImportRun, type ImportSummary } from './import-run.ts';
-import { mergeRows } from './merge-rows.ts';
-
-export interface EventImportOptions extends ImportOptions {
-  /** For rows that have none. */
-  type?: string | undefined;
-}
+import { mergeRows, standingRows } from './merge-rows.ts';
 
 export interface EventImportSummary extends ImportSummary {
   productsFilledIn: number;
+  /** The order lines that are cancelled, returned or failed. */
+  notSold: number;
+  /** The imports of release 0.1 that read some of the rows another way. Those rows stay as they were read then. */
+  keptAsReadBy: number[];
   /** The times of the earliest and the latest row that could be read. */
   period: { fromMs: number; toMs: number } | null;
 }
@@ -24,7 +26,8 @@ const SECTIONS: [section: string, Ordering][] = [
 
 async function countGroups(ledger: Ledger, run: ImportRun, groups: ReturnedRow<EventRow>[][]): Promise<void> {
   const { importId } = run.summary;
-  const eventsByGroup = groups.map(mergeRows);
+  const standing = groups.map(standingRows);
+  const eventsByGroup = standing.map(mergeRows);
   const events = eventsByGroup.flat();
   const outcomes = await (importId === null
     ? previewEvents(ledger, events)
@@ -36,7 +39,9 @@ async function countGroups(ledger: Ledger, run: ImportRun, groups: ReturnedRow<E
     next += own.length;
     // A known order that is newly marked as returned is news too.
     const outcome = own.find((each) => each !== 'duplicate') ?? 'duplicate';
-    for (const { origin, isCopy } of rows) run.tally(origin, isCopy ? 'duplicate' : outcome);
+    const counted = new Set(standing[index]);
+    for (const row of rows)
+      run.tally(row.origin, counted.has(row) || outcome !== 'accepted' ? outcome : 'duplicate');
   }
 }
 
@@ -44,13 +49,22 @@ async function countGroups(ledger: Ledger, run: ImportRun, groups: ReturnedRow<E
 export function importEvents(
   ledger: Ledger,
   paths: readonly string[],
-  options: EventImportOptions = {},
+  options: ImportOptions = {},
 ): Promise<EventImportSummary> {
   return ImportRun.of(ledger, paths, options, async (run) => {
-    const eventRowsOf = createEventRowMaker(ledger, options.type);
+    const keptBy = new Set<number>();
+    const eventRowsOf = await keepingStoredRows(
+      ledger,
+      paths,
+      run.fileOptions('events'),
+      createEventRowMaker(ledger),
+      (importId) => keptBy.add(importId),
+    );
     const detailRowsOf = createDetailRowMaker(run);
+    const readings = new FileReadings();
     const required = ['occurredAt', 'productId', ...(options.type === undefined ? ['type'] : [])];
     const period = { fromMs: Number.POSITIVE_INFINITY, toMs: Number.NEGATIVE_INFINITY };
+    let notSold = 0;
 
     await run.stage('events', required, (record, origin) => {
       const rows = eventRowsOf(record, origin);
@@ -61,14 +75,23 @@ export function importEvents(
       }
       period.fromMs = Math.min(period.fromMs, timeMs);
       period.toMs = Math.max(period.toMs, timeMs);
+      for (const row of rows) {
+        readings.add(row);
+        if (row.payload.returned || row.payload.failed) notSold += 1;
+      }
       return [...rows, ...itemsOf(record).flatMap((item) => detailRowsOf(item, origin))];
     });
+    await run.start('events', await readings.check(ledger, run.summary.files, options));
 
-    const productsFilledIn = await fillInCatalogue(ledger, run);
     for (const [section, ordering] of SECTIONS) {
       for await (const groups of run.groups<EventRow>(section, ordering))
         await countGroups(ledger, run, groups);
     }
-    return { productsFilledIn, period: period.fromMs <= period.toMs ? period : null };
+    return {
+      productsFilledIn: run.hasTakenRows ? await fillInCatalogue(ledger, run) : 0,
+      period: period.fromMs <= period.toMs ? period : null,
+      notSold,
+      keptAsReadBy: [...keptBy],
+    };
   });
 }

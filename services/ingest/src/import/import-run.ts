@@ -8,6 +8,8 @@ import {
   readFiles,
 } from '@bestboard/files';
 import {
+  discardImport,
+  type FileReading,
   finishImport,
   type ImportCounts,
   type Ledger,
@@ -76,33 +78,52 @@ export class ImportRun {
       const extra = await work(run);
       const { importId, files: _, ...counts } = run.summary;
       if (importId !== null) await finishImport(ledger, staging, importId, counts);
-      return { ...run.summary, ...extra };
+      if (run.hasTakenRows) return { ...run.summary, ...extra };
+      if (importId !== null) await discardImport(ledger, importId);
+      throw run.#nothingTaken();
     } finally {
       staging.close();
     }
   }
 
-  /** Reads every file, and enters the import in the history if they are all understood. */
+  get hasTakenRows(): boolean {
+    return this.summary.accepted + this.summary.duplicates > 0;
+  }
+
+  #nothingTaken(): InputError {
+    const { ignored, rejected } = this.summary;
+    const fates = [rejected > 0 ? 'rejected' : [], ignored > 0 ? 'ignored' : []].flat();
+    const cause = fates.length > 0 ? `every row was ${fates.join(' or ')}` : 'there are no rows';
+    return new InputError(`${cause}, so nothing was imported`);
+  }
+
+  /** The command's options, with the shop's own names. */
+  fileOptions(kind: FileKind): FileOptions {
+    const { fieldNames, typeNames: shopTypeNames } = this.ledger.config.events;
+    return kind === 'events' ? { ...this.options, fieldNames, shopTypeNames } : this.options;
+  }
+
+  /** Reads every file. Throws unless they are all understood. */
   async stage(
     kind: FileKind,
     required: string[],
     rowsOf: (record: FileRecord, origin: RowOrigin) => StagedRow<unknown>[],
   ): Promise<void> {
-    const { options, summary } = this;
     const batches = readFiles(this.paths, {
-      ...options,
+      ...this.fileOptions(kind),
       kind,
       required,
-      fieldNames: kind === 'events' ? this.ledger.config.events.fieldNames : {},
-      shopTypeNames: this.ledger.config.events.typeNames,
-      onProgress: (done, total) => options.onProgress?.('reading', done, total),
-      onFile: (report) => summary.files.push(report),
+      onProgress: (done, total) => this.options.onProgress?.('reading', done, total),
+      onFile: (report) => this.summary.files.push(report),
     });
     await this.staging.load(this.#stagedBatches(batches, rowsOf));
-    if (this.#stagedRows === 0 && summary.ignored === 0 && summary.rejected > 0) {
-      throw new InputError('every row was rejected, so nothing was imported');
-    }
-    if (!options.dryRun) summary.importId = await startImport(this.ledger, this.staging, kind, this.paths);
+    if (this.#stagedRows === 0) throw this.#nothingTaken();
+  }
+
+  /** Enters the import in the history. */
+  async start(kind: FileKind, readings: FileReading[] = []): Promise<void> {
+    if (this.options.dryRun) return;
+    this.summary.importId = await startImport(this.ledger, this.staging, kind, this.paths, readings);
   }
 
   async *#stagedBatches(

@@ -6,28 +6,39 @@ type Row = ReturnedRow<EventRow>;
 
 /** No id that a shop sends has a control character. */
 const madeUpId = (...parts: (string | number)[]) => `\u0001${parts.join(':')}`;
-const itemsIn = ({ payload: { event } }: Row): Item[] => ('items' in event ? event.items : []);
 
-/** A cancel for each row marked as returned. Its id is the same in every export that has the mark. */
-function returnsOf(order: OrderEvent, rows: Row[]): CancelEvent[] {
+/** A failed order's lines are there with no units, so that a later export can give them theirs. */
+function itemsIn({ payload: { event, failed } }: Row): Item[] {
+  if (!('items' in event)) return [];
+  return failed
+    ? event.items.map(({ productId, lineId }) => ({ productId, lineId, quantity: 0 }))
+    : event.items;
+}
+
+/** The cancels that an order's rows are marked with. Their ids are the same in every export that has the mark. */
+function cancelsOf(order: OrderEvent, rows: Row[]): CancelEvent[] {
+  const marked = rows.filter((row) => row.payload.returned);
+  if (marked.length === 0) return [];
+  const cancel = (eventId: string, items: Item[]): CancelEvent => ({
+    ...order,
+    type: 'cancel',
+    eventId,
+    orderId: order.orderId ?? ownOrderIdOf(order),
+    items,
+    isUndated: true,
+  });
+  if (marked.some((row) => row.payload.cancelsOrder)) return [cancel(madeUpId('cancelled'), [])];
+
   const countsByItem = new Map<string, number>();
-  return rows
-    .filter((row) => row.payload.returned)
-    .flatMap(itemsIn)
-    .map(({ productId, lineId, quantity = 1 }) => {
-      const item = `${productId}\n${quantity}`;
-      const count = (countsByItem.get(item) ?? 0) + 1;
-      countsByItem.set(item, count);
-      const eventId = madeUpId('returned', item, count);
-      return {
-        ...order,
-        type: 'cancel',
-        eventId,
-        orderId: order.orderId ?? ownOrderIdOf(order),
-        items: [{ productId, lineId, quantity }],
-        isUndated: true,
-      };
-    });
+  return marked.flatMap(itemsIn).flatMap(({ productId, lineId, quantity = 1 }) => {
+    const item = `${productId}\n${quantity}`;
+    const count = (countsByItem.get(item) ?? 0) + 1;
+    countsByItem.set(item, count);
+    const eventId = madeUpId('returned', item, count);
+    if (quantity > 0) return cancel(eventId, [{ productId, lineId, quantity }]);
+    // Some exports no longer say how many units a cancelled line had.
+    return marked.length === rows.length ? cancel(eventId, [{ productId, lineId }]) : [];
+  });
 }
 
 const updatedAtMsOf = ({ payload: { event } }: Row) =>
@@ -64,13 +75,37 @@ function statementsOf(rows: Row[]): OrderEvent[] {
   });
 }
 
-/** The events that a group of rows amounts to, followed by the returns that its rows are marked with. */
-export function mergeRows(group: Row[]): ShopEvent[] {
+/**
+ * A group's rows without those that another stands for. Where several files have an order's line at the same time,
+ * they are exports of different days, and the last one says how it stands. `updatedAt` tells that better.
+ */
+export function standingRows(group: Row[]): Row[] {
   const rows = group.filter((row) => !row.isCopy);
+  const file = group[0]?.origin.file;
+  if (group.every(({ origin }) => origin.file === file)) return rows;
+  const entryOf = (row: Row) => `${row.payload.event.occurredAtMs} ${itemsIn(row)[0]?.lineId}`;
+  const lastFiles = new Map<string, number>();
+  for (const row of group)
+    lastFiles.set(entryOf(row), Math.max(row.origin.file, lastFiles.get(entryOf(row)) ?? 0));
+  const isOutdated = (row: Row) =>
+    row.payload.event.type === 'order' &&
+    row.number > 0 &&
+    !row.payload.returned &&
+    updatedAtMsOf(row) === undefined &&
+    row.origin.file !== lastFiles.get(entryOf(row));
+  return rows.filter((row) => !isOutdated(row));
+}
+
+/** The id of a row with none of its own tells it from the equal rows before it. */
+export const numberedId = (eventId: string, number: number) =>
+  number === 0 ? eventId : madeUpId(eventId, number);
+
+/** The events that a group's standing rows amount to, followed by the cancels that they are marked with. */
+export function mergeRows(rows: Row[]): ShopEvent[] {
   const [first] = rows;
   if (!first) return [];
   const { event } = first.payload;
-  const eventId = first.number === 0 ? event.eventId : madeUpId(event.eventId, first.number);
+  const eventId = numberedId(event.eventId, first.number);
   if (!('items' in event)) return [{ ...event, eventId }];
 
   const items = rows.flatMap(itemsIn);
@@ -79,5 +114,5 @@ export function mergeRows(group: Row[]): ShopEvent[] {
     return [{ ...event, eventId, items: cancelsWholeOrder ? [] : items }];
   }
   const whole = { ...event, eventId, items };
-  return [...(event.orderId === undefined ? [whole] : statementsOf(rows)), ...returnsOf(whole, rows)];
+  return [...(event.orderId === undefined ? [whole] : statementsOf(rows)), ...cancelsOf(whole, rows)];
 }

@@ -1,0 +1,51 @@
+import { createHash, hash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { crc32 } from 'node:zlib';
+import type { FileOptions, FileReport } from '@bestboard/files';
+import { type FileReading, type Ledger, readingsOf, type StagedRow } from '@bestboard/ledger';
+import { getOrAdd, InputError } from '@bestboard/ranking';
+import type { EventRow } from './event-rows.ts';
+
+async function contentOf({ path, sheet }: FileReport): Promise<string> {
+  const content = createHash('sha256').update(JSON.stringify(sheet));
+  for await (const chunk of createReadStream(path)) content.update(chunk);
+  return content.digest('base64url');
+}
+
+/** A row with no id is known by its values, so the same file read another way would count all over again. */
+export class FileReadings {
+  readonly #rowsByFile = new Map<number, FileReading['rowsByType']>();
+
+  add({ origin, group, key, payload: { event } }: StagedRow<EventRow>): void {
+    const rowsByType = getOrAdd(this.#rowsByFile, origin.file, (): FileReading['rowsByType'] => ({}));
+    rowsByType[event.type] = ((rowsByType[event.type] ?? 0) + crc32(group ?? key)) >>> 0;
+  }
+
+  /** Throws if an import that still stands made other rows of one of the files. */
+  async check(ledger: Ledger, reports: FileReport[], options: FileOptions): Promise<FileReading[]> {
+    const { type, columns, dateOrder, decimalMark, encoding } = options;
+    const readings: FileReading[] = [];
+    for (const [file, report] of reports.entries()) {
+      const content = await contentOf(report);
+      const terms = hash(
+        'sha256',
+        JSON.stringify([report.columns, type, columns, dateOrder, decimalMark, encoding]),
+        'base64url',
+      );
+      const rowsByType = this.#rowsByFile.get(file) ?? {};
+      // On the same terms, rows differ only where some that were rejected are now understood.
+      const other = (await readingsOf(ledger, content)).find(
+        (earlier) =>
+          earlier.terms !== terms &&
+          Object.entries(rowsByType).some(([each, rows]) => (earlier.rowsByType[each] ?? rows) !== rows),
+      );
+      if (other) {
+        throw new InputError(
+          `${report.path}: import ${other.importId} read this same file another way, so its rows would count twice. First run: bestboard import undo ${other.importId}`,
+        );
+      }
+      readings.push({ content, terms, rowsByType });
+    }
+    return readings;
+  }
+}
