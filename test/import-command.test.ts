@@ -56,3 +56,18 @@ test('bad rows are reported in text that a terminal will not obey, and fail only
     stdout: expect.stringMatching(/duplicates +1/),
   });
 });
+
+test('flags settle what a file leaves open, and the summary says what was recognised', async () => {
+  const content = `amazon-order-id,purchase-date,event,order-status,sku,item-price
+1,2026-04-03,a=b,Lost,p1,5
+2,2026-04-03,a=b,Shipped,p2,7`;
+  const { shop, path, run } = await shopWithFile('orders.csv', content);
+  const flags = ['--type-name', 'a=b=order'];
+  expect(await run('events', path, ...flags)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('--status-name Lost=sold'),
+  });
+  const { stdout } = await run('events', path, '--ignore-column', 'event', '--status-name', 'lost=cancelled');
+  expect(stdout).toMatch(/recognised +Amazon order report\n[\s\S]*not sold +1 line /);
+  expect(await shop.scores(SALES)).toEqual([['p2', 7]]);
+});

@@ -58,6 +58,8 @@ test('nothing that was stored counts again, by any route', async () => {
   const shop = await upgradedShop();
   expect(await shop.send(LIVE_EVENTS)).toMatchObject({ accepted: 0, rejected: [] });
   expect(await shop.importRows(EVENTS_FILE)).toMatchObject({ accepted: 0, rejected: 0 });
+  const withVisitors = EVENTS_FILE.replace(/\n/g, ',v1\n').replace('name,v1', 'name,visitor_id');
+  expect(await shop.importRows(withVisitors)).toMatchObject({ accepted: 0, rejected: 0, keptAsReadBy: [1] });
   const overlap = `time,type,sku,user_id,order_id,line_id,qty,price
 2026-04-02 10:30,view,mug,ann,,,,
 2026-04-05 10:00,order,mug,ann,o1,first,3,100

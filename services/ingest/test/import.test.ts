@@ -1,112 +1,20 @@
-import { randomUUID } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { eraseShopper, listImports, prune, putProducts, undoImport } from '@bestboard/ledger';
+import { cellsOf, DAY_MS } from '@bestboard/ranking';
+import { describe, expect, test } from 'vitest';
+import { importProducts, importShoppers } from '../src/import/index.ts';
+
 import {
-  eraseShopper,
-  type Ledger,
-  listImports,
-  openLedger,
-  prune,
-  putProducts,
-  readSignals,
-  recordEvents,
-  undoImport,
-} from '@bestboard/ledger';
-import {
-  cellsOf,
-  createEventReader,
-  DAY_MS,
-  EVERYONE,
-  forEachAmount,
-  OPEN_END_MS,
-  readConfig,
-  type ShopEvent,
-  SIGNALS,
-} from '@bestboard/ranking';
-import { shippedFile } from '@bestboard/runtime';
-import { testServers } from '@bestboard/testkit';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { type ImportOptions, importEvents, importProducts, importShoppers } from '../src/import/index.ts';
-
-const config = readConfig(JSON.parse(readFileSync(shippedFile('config/bestboard.json'), 'utf8')));
-const ORDERS = 'time,order_id,sku,qty,price,user_id\n';
-let ledger: Ledger;
-let folder: string;
-let nowMs: number;
-let problems: string[];
-
-beforeEach(async () => {
-  nowMs = Date.parse('2026-04-20T00:00:00Z');
-  problems = [];
-  folder = mkdtempSync(join(tmpdir(), 'bestboard-import-'));
-  const { databaseUrl } = testServers();
-  ledger = await openLedger({
-    databaseUrl,
-    schema: `import_${randomUUID()}`,
-    timeZone: 'Asia/Seoul',
-    config,
-    clock: () => nowMs,
-  });
-});
-afterEach(async () => {
-  await ledger.close();
-  rmSync(folder, { recursive: true });
-});
-
-function save(...contents: string[]): string[] {
-  return contents.map((content, index) => {
-    const path = join(folder, `${index + 1}.txt`);
-    writeFileSync(path, content);
-    return path;
-  });
-}
-
-const events = (contents: string | string[], options: ImportOptions = {}) =>
-  importEvents(ledger, save(...[contents].flat()), {
-    onProblem: ({ path, place, reason }) => problems.push(`${basename(path)} ${place}: ${reason}`),
-    ...options,
-  });
-const orders = (rows: string | string[], options: ImportOptions = {}) =>
-  events(
-    [rows].flat().map((each) => ORDERS + each),
-    { type: 'order', ...options },
-  );
-const ndjson = (...records: object[]) => records.map((record) => JSON.stringify(record)).join('\n');
-
-function live(...sent: object[]) {
-  const read = createEventReader(config.events, ledger.calendar);
-  return recordEvents(
-    ledger,
-    sent.map((event) => read(event, { nowMs }) as ShopEvent),
-  );
-}
-
-/** Each product's signals that are not zero, on one day or on all. */
-async function signals(day?: string, cells = cellsOf(EVERYONE)) {
-  const fromMs = day ? Date.parse(`${day}T00:00+09:00`) : 0;
-  const spans = [{ fromMs, toMs: day ? fromMs + DAY_MS : OPEN_END_MS }];
-  const sums: Record<string, number> = {};
-  const wanted = SIGNALS.filter((signal) => !['logRevenue', 'viewers', 'buyers'].includes(signal));
-  await readSignals(ledger, { spans, signals: wanted, cells }, ({ signal, amounts }) =>
-    forEachAmount(amounts, (productId, amount) => {
-      const key = `${productId} ${signal}`;
-      sums[key] = (sums[key] ?? 0) + amount;
-    }),
-  );
-  const standing = Object.entries(sums).filter(([, sum]) => sum !== 0);
-  return Object.fromEntries(
-    standing.map(([key, sum]) => [key, /revenue|units/.test(key) ? sum / 1000 : sum]),
-  );
-}
-
-const catalogue = () =>
-  ledger.db
-    .selectFrom('products')
-    .select(['product_id', 'name', 'brand', 'price', 'categories'])
-    .where('removed', '=', false)
-    .orderBy('product_id')
-    .execute();
+  advanceClock,
+  catalogue,
+  events,
+  ledger,
+  live,
+  ndjson,
+  orders,
+  problems,
+  save,
+  signals,
+} from './importing.ts';
 
 describe('identity', () => {
   test('equal rows of a file all count, and an overlapping export adds only what is new', async () => {
@@ -122,7 +30,7 @@ describe('identity', () => {
   test('a row just ahead of the clock is the same row later', async () => {
     const file = 'time,type,sku\n2026-04-20T00:03:00Z,view,p';
     await events(file);
-    nowMs += DAY_MS;
+    advanceClock(DAY_MS);
     expect(await events(file)).toMatchObject({ accepted: 0, duplicates: 1 });
   });
 
@@ -138,7 +46,7 @@ describe('identity', () => {
     const rows = ['v,view,,a,', 'o,order,1,a,5', 'o,order,1,b,5', 'c,refund,1,a,-1', 'c,refund,1,b,2'];
     const file = `event_id,type,order_id,sku,qty,price,time\n${rows.map((row) => `${row},1,${occurredAt}\n`).join('')}`;
     expect(await events(file)).toMatchObject({ accepted: 0, duplicates: 5 });
-    nowMs += 40 * DAY_MS;
+    advanceClock(40 * DAY_MS);
     await prune(ledger);
     await events(file);
     expect(await signals()).toEqual(before);

@@ -18,6 +18,8 @@ export interface EventRow {
   failed?: boolean | undefined;
   /** Nothing of its order stands, whatever other lines that has. */
   cancelsOrder?: boolean | undefined;
+  /** Release 0.1 has stored it, so only its marks are news. */
+  isStored?: boolean;
   /** Its record had `items`, and so says how the order stood, where flat rows only add up to that. */
   isWhole?: boolean | undefined;
 }

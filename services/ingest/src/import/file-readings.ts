@@ -6,6 +6,9 @@ import { type FileReading, type Ledger, readingsOf, type StagedRow } from '@best
 import { getOrAdd, InputError } from '@bestboard/ranking';
 import type { EventRow } from './event-rows.ts';
 
+/** These have no part in what a row is known by. */
+const OTHER_FIELDS = /^(?:name|brand|currency|returned|cancelledAt|updatedAt)$|category|status/i;
+
 async function contentOf({ path, sheet }: FileReport): Promise<string> {
   const content = createHash('sha256').update(JSON.stringify(sheet));
   for await (const chunk of createReadStream(path)) content.update(chunk);
@@ -27,9 +30,10 @@ export class FileReadings {
     const readings: FileReading[] = [];
     for (const [file, report] of reports.entries()) {
       const content = await contentOf(report);
+      const identifying = Object.entries(report.columns).filter(([field]) => !OTHER_FIELDS.test(field));
       const terms = hash(
         'sha256',
-        JSON.stringify([report.columns, type, columns, dateOrder, decimalMark, encoding]),
+        JSON.stringify([identifying, type, columns, dateOrder, decimalMark, encoding]),
         'base64url',
       );
       const rowsByType = this.#rowsByFile.get(file) ?? {};

@@ -90,7 +90,9 @@ export async function keepingStoredRows(
       const now = { ...record.fields, ...items[index]?.fields };
       if (now.returned || now.failed) fields.returned = true;
     }
-    earlier.record.fields.priceIsOptional = true;
-    return rowsOf(earlier.record, origin);
+    return rowsOf(earlier.record, origin).map((row) => ({
+      ...row,
+      payload: { ...row.payload, isStored: true },
+    }));
   };
 }

@@ -106,6 +106,8 @@ export function mergeRows(rows: Row[]): ShopEvent[] {
   if (!first) return [];
   const { event } = first.payload;
   const eventId = numberedId(event.eventId, first.number);
+  const { isStored } = first.payload;
+  if (isStored && event.type !== 'order') return [];
   if (!('items' in event)) return [{ ...event, eventId }];
 
   const items = rows.flatMap(itemsIn);
@@ -114,5 +116,6 @@ export function mergeRows(rows: Row[]): ShopEvent[] {
     return [{ ...event, eventId, items: cancelsWholeOrder ? [] : items }];
   }
   const whole = { ...event, eventId, items };
+  if (isStored) return cancelsOf(whole, rows);
   return [...(event.orderId === undefined ? [whole] : statementsOf(rows)), ...cancelsOf(whole, rows)];
 }
