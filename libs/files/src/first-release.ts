@@ -45,6 +45,8 @@ export async function* readAsFirstRelease(
     yield* readFiles(paths, {
       ...options,
       map,
+      // Known exports needed --type order then.
+      type: options.type ?? 'order',
       kind: 'events',
       vocabulary: FIRST_RELEASE,
       required: ['occurredAt'],

@@ -39,6 +39,36 @@ const isNegative = (item: Fields) => typeof item.quantity === 'number' && item.q
 const madePositive = (item: Fields) =>
   isNegative(item) ? { ...item, quantity: -Number(item.quantity) } : item;
 
+/** A record as the HTTP API would get it. Its other fields would only cost the time to pass over them. */
+function asSent(fields: Fields, items: Fields[]): Fields {
+  const { eventId = NO_ID, type, occurredAt, userId, sessionId, gender, age } = fields;
+  if (type !== 'order' && type !== 'cancel') {
+    const { productId, isBot, userAgent } = fields;
+    return { eventId, type, occurredAt, userId, sessionId, gender, age, productId, isBot, userAgent };
+  }
+  const { orderId, updatedAt, currency } = fields;
+  const lines = items.map(({ productId, lineId, quantity, unitPrice, currency }) => ({
+    productId,
+    lineId,
+    quantity,
+    unitPrice,
+    currency,
+  }));
+  return {
+    eventId,
+    type,
+    occurredAt,
+    userId,
+    sessionId,
+    gender,
+    age,
+    orderId,
+    updatedAt,
+    currency,
+    items: lines,
+  };
+}
+
 /** An unreadable value spoils a row only if it counts: a view with the price "n/a" is still a view. */
 function throwFaults(record: ReadValues, type: unknown): void {
   for (const { faults, fields } of [record, ...itemsOf(record)]) {
@@ -84,23 +114,25 @@ function stagedRows(
     const entries = (entriesByProduct.get(item.productId) ?? 0) + 1;
     entriesByProduct.set(item.productId, entries);
     const returned = (isOrder && items[index]?.returned === true) || undefined;
+    const terms = isOrder ? `${item.quantity} ${item.unitPrice} ${event.updatedAtMs ?? ''}` : '';
     const failed = items[index]?.failed === true || undefined;
     return {
       origin,
       section: event.type,
       key,
-      part: [
-        entries,
-        item.productId,
-        item.lineId,
-        ...(isOrder ? [item.quantity, item.unitPrice, event.updatedAtMs] : []),
-      ].join('\n'),
+      part: `${entries} ${item.productId}\u0001${item.lineId ?? ''}\u0001${terms}`,
       numbered,
       // Of an older and a newer export, the one that has the mark is right, and else the later.
       precedence: (returned ? MARKED_PRECEDENCE : 0) + (isOrder && numbered ? origin.file : 0),
       group: isOrder && event.orderId !== undefined ? `${event.orderId}\u0001${item.productId}` : undefined,
       timeMs,
-      payload: { event: { ...event, items: [item] }, returned, failed, cancelsOrder, isWhole },
+      payload: {
+        event: event.items.length === 1 ? event : { ...event, items: [item] },
+        returned,
+        failed,
+        cancelsOrder,
+        isWhole,
+      },
     };
   });
 }
@@ -114,7 +146,7 @@ export function createEventRowMaker({ calendar, clock }: Ledger): EventRowMaker 
 
   const rowsOf = (fields: Fields, origin: RowOrigin, items: Fields[], orderIdMayBeUnknown = false) => {
     const nowMs = clock();
-    const event = readEvent({ eventId: NO_ID, ...fields, items }, { nowMs, route: 'file' });
+    const event = readEvent(asSent(fields, items), { nowMs, route: 'file' });
     if (event === 'ignored') return [];
     if (event.type === 'cancel' && orderIdMayBeUnknown) event.orderIdMayBeUnknown = true;
     if (

@@ -1,7 +1,8 @@
 import type { ReturnedRow } from '@bestboard/ledger';
 import { InputError, MAX_ITEMS_PER_EVENT } from '@bestboard/ranking';
 
-const ROWS_PER_BATCH = 10_000;
+/** Larger batches are no faster, as they outlive the cheap collections of garbage. */
+const ROWS_PER_BATCH = 2500;
 
 /** Gathers sorted rows into their groups, and whole groups into batches. */
 export async function* inGroups<Payload>(

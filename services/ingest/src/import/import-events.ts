@@ -39,9 +39,9 @@ async function countGroups(ledger: Ledger, run: ImportRun, groups: ReturnedRow<E
     next += own.length;
     // A known order that is newly marked as returned is news too.
     const outcome = own.find((each) => each !== 'duplicate') ?? 'duplicate';
-    const counted = new Set(standing[index]);
+    const counted = standing[index]?.length === rows.length ? undefined : new Set(standing[index]);
     for (const row of rows)
-      run.tally(row.origin, counted.has(row) || outcome !== 'accepted' ? outcome : 'duplicate');
+      run.tally(row.origin, outcome === 'accepted' && counted?.has(row) === false ? 'duplicate' : outcome);
   }
 }
 

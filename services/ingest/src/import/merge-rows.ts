@@ -80,6 +80,7 @@ function statementsOf(rows: Row[]): OrderEvent[] {
  * they are exports of different days, and the last one says how it stands. `updatedAt` tells that better.
  */
 export function standingRows(group: Row[]): Row[] {
+  if (group.length === 1 && !group[0]?.isCopy) return group;
   const rows = group.filter((row) => !row.isCopy);
   const file = group[0]?.origin.file;
   if (group.every(({ origin }) => origin.file === file)) return rows;
@@ -108,7 +109,12 @@ export function mergeRows(rows: Row[]): ShopEvent[] {
   const eventId = numberedId(event.eventId, first.number);
   const { isStored } = first.payload;
   if (isStored && event.type !== 'order') return [];
-  if (!('items' in event)) return [{ ...event, eventId }];
+  if (!('items' in event)) return [Object.assign(event, { eventId })];
+
+  // Nearly every line is one flat row, and working through what it lacks would cost more than reading it.
+  const { returned, isWhole } = first.payload;
+  if (rows.length === 1 && event.type === 'order' && event.orderId !== undefined && !returned && !isWhole)
+    return [Object.assign(event, { eventId: NO_EVENT_ID, items: itemsIn(first) })];
 
   const items = rows.flatMap(itemsIn);
   if (event.type === 'cancel') {
