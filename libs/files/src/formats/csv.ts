@@ -1,5 +1,5 @@
 import { InputError } from '@bestboard/ranking';
-import { CsvError, type Options, parse } from 'csv-parse';
+import { CsvError, type Options, Parser } from 'csv-parse';
 import { parse as parseText } from 'csv-parse/sync';
 import { HEADER_SEARCH_ROWS, inMebibytes, MAX_COLUMNS, MAX_ROW_BYTES } from '../limits.ts';
 import type { BadRow, Batches, TableRow } from './rows.ts';
@@ -49,20 +49,29 @@ export async function* readCsv(
   // The parser's own count, which takes a CRLF inside quotes for two lines.
   let parsedLines = 0;
 
-  const take = (cells: string[], { lines }: { lines: number }): undefined => {
-    parsedLines = lines;
+  let hiddenFrom: number | undefined;
+
+  const take = (cells: string[]) => {
+    parsedLines = parser.info.lines;
     const row = { line, cells };
     for (const [index, cell] of cells.entries()) {
       if (cell.includes('\n') || cell.includes('\r')) {
         // The parser keeps the opening quote of a cell that some later row's quote happened to close.
-        if (cell.startsWith('"') && cell.includes(delimiter)) throw unclosedQuote(row.line);
+        if (cell.startsWith('"') && cell.includes(delimiter)) hiddenFrom ??= row.line;
         line += cell.split(LINE_END).length - 1;
       } else if (cell.includes('"')) cells[index] = cell.replace(STILL_QUOTED, '$1$2');
     }
     line += 1;
     rows.push(row);
   };
-  const parser = parse({ ...DIALECT, delimiter, on_record: take });
+  // Its own hook, `on_record`, describes the parser's whole state for each row, which is slow.
+  const parser = new (class extends Parser {
+    override push(cells: string[] | null): boolean {
+      if (cells === null) return super.push(null);
+      take(cells);
+      return true;
+    }
+  })({ ...DIALECT, delimiter });
   const failure = new Promise<Error | undefined>((resolve) => {
     parser.on('error', resolve).on('end', resolve).resume();
   });
@@ -71,12 +80,14 @@ export async function* readCsv(
   parser.write(`${delimiter.repeat(width - 1)}\n`);
   for await (const chunk of text) {
     if (await new Promise((resolve) => parser.write(chunk, resolve))) break;
+    if (hiddenFrom !== undefined) break;
     yield rows;
     rows = [];
   }
   parser.end();
 
   const error = await failure;
+  if (hiddenFrom !== undefined) throw unclosedQuote(hiddenFrom);
   if (error instanceof CsvError && error.code === 'CSV_QUOTE_NOT_CLOSED') {
     if (parser.info.lines > parsedLines + 1) throw unclosedQuote(line);
     rows.push({ line, problem: 'the row is cut short inside quotes' });

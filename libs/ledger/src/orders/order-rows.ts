@@ -30,7 +30,7 @@ export const rowKey = (row: Pick<OrderRow, 'order_id' | 'sku'>) => `${row.order_
 
 /** The row holds what all of its statements have in common. */
 const encode = (statements: readonly Statement[]) =>
-  JSON.stringify(statements.map(({ sku: _sku, productId: _productId, ...rest }) => rest));
+  JSON.stringify(statements.map((each) => ({ ...each, sku: undefined, productId: undefined })));
 
 export function statementsOf({ statements, sku, product_id: productId }: OrderRow): Statement[] {
   return (JSON.parse(statements) as Statement[]).map((statement) =>
@@ -80,13 +80,14 @@ export function rowsOf(sale: Sale): OrderRow[] {
   return [...groupBy(sale.statements, (statement) => statement.sku)].map(([sku, statements]) => {
     const line = lines.get(sku);
     const shown = line ?? (statements[0] as Statement);
-    const bearing = [...statements, ...order.cancels];
-    const actors = new Set(
-      bearing.flatMap((each) =>
-        isAnonymous(each) ? NOBODY : [each.user || each.session, each.session || each.user],
-      ),
-    );
-    const imports = new Set(bearing.flatMap(({ importId, behind = [] }) => [importId, ...behind]));
+    const actors = new Set<number>();
+    const imports = new Set<number>();
+    for (const each of statements.concat(order.cancels)) {
+      if (isAnonymous(each)) actors.add(NOBODY);
+      else actors.add(each.user || each.session).add(each.session || each.user);
+      imports.add(each.importId);
+      for (const importId of each.behind ?? []) imports.add(importId);
+    }
     imports.delete(NO_IMPORT);
     const returns = statements.filter(returnBitsOf);
     return {
@@ -133,8 +134,8 @@ export async function selectOrderRows(trx: Db, orderIds: readonly string[]): Pro
 
 export async function storeOrderRows(trx: Db, rows: readonly OrderRow[], areNew: boolean): Promise<void> {
   if (rows.length === 0) return;
-  const asJson = ({ statements, ...columns }: OrderRow) =>
-    `{"statements":${statements},${JSON.stringify(columns).slice(1)}`;
+  const asJson = (row: OrderRow) =>
+    `{"statements":${row.statements},${JSON.stringify({ ...row, statements: undefined }).slice(1)}`;
   const overwrite = sql`on conflict (order_id, sku) do update
     set statements = excluded.statements, ${sql.join(DERIVED.map((name) => sql`${name} = excluded.${name}`))}`;
   await sql`

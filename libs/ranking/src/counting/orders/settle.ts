@@ -47,6 +47,15 @@ interface Stock {
 
 const amountLeft = ({ quantity, amount, left }: Stock) => (left === 0 ? 0 : (amount * left) / quantity);
 
+function lineOf(
+  { productId, occurredAtMs, cell, user, session }: Statement,
+  sku: string,
+  stock: Stock,
+): OrderLine {
+  const revenueLeft = toThousandths(amountLeft(stock));
+  return { sku, productId, occurredAtMs, cell, user, session, quantityLeft: stock.left, revenueLeft };
+}
+
 function take(cancel: CancelStatement, stocks: readonly Stock[]): void {
   let wanted = cancel.quantity ?? Number.POSITIVE_INFINITY;
   for (const stock of stocks) {
@@ -93,11 +102,7 @@ function takeReturns(entries: readonly Entry[], cancels: readonly CancelStatemen
     const exact = bySku.get(cancel.sku);
     take(cancel, exact ? [exact] : lines.filter((line) => namesLine(cancel, line)));
   }
-  return lines.map((line) => {
-    const { occurredAtMs, cell, user, session } = line.first;
-    const left = { quantityLeft: line.left, revenueLeft: toThousandths(amountLeft(line)) };
-    return { sku: line.sku, productId: line.productId, occurredAtMs, cell, user, session, ...left };
-  });
+  return lines.map((line) => lineOf(line.first, line.sku, line));
 }
 
 /** The lines of one product in one order, from all that was said about it and counts, in its order of arrival. */
@@ -107,6 +112,13 @@ export function settle(
   calendar: Calendar,
 ): Settlement {
   const verdicts: Settlement['verdicts'] = new Map();
+  const [only] = statements;
+  // Nearly every line is stated once, and is what was said.
+  if (statements.length === 1 && only?.type === 'order' && !isOrderCancelled) {
+    const { quantity, amount } = only;
+    const line = lineOf(only, only.sku, { quantity, amount, left: quantity });
+    return { lines: [line], returns: [], verdicts: verdicts.set(only, 'news') };
+  }
   const entries = deriveEntries(
     statements.filter((each) => each.type === 'order'),
     verdicts,
