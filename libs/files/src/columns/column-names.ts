@@ -1,4 +1,5 @@
 import { foldName } from '@bestboard/ranking';
+import { LRUCache } from 'lru-cache';
 import { currencyOf } from '../values/currencies.ts';
 
 /** A unit that does not scale the values: `Price (€)`, `Time [UTC]`, but not `Price (cents)`. */
@@ -10,9 +11,14 @@ const foldWithUnit = (name: string) =>
     .replace(/^g:|[.:*?]/g, '')
     .replace(/#$/, 'no');
 
+const fold = (name: string) => foldWithUnit(name).replace(UNIT_SUFFIX, '');
+/** Finding a header folds the cells of many rows, under each separator. */
+const folded = new LRUCache<string, string>({ max: 5000, memoMethod: fold });
+const MAX_REMEMBERED_CHARACTERS = 200;
+
 /** Looser than the HTTP API: `Product.ID`, `Price (€)` and `Order #` are typed by people. */
 export function foldColumn(name: string): string {
-  return foldWithUnit(name).replace(UNIT_SUFFIX, '');
+  return name.length > MAX_REMEMBERED_CHARACTERS ? fold(name) : folded.memo(name);
 }
 
 export const namesUtc = (name: string) => UTC_IN_NAME.test(name);

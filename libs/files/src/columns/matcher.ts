@@ -89,15 +89,16 @@ export class ColumnMatcher {
     } of columns.values())
       if (foundBy === 'flag') folded[index] = '';
 
+    const present = new Set(folded);
     for (const [field, fieldNames] of this.namesByField) {
       if (this.mapped.has(field) || known?.columns[field]) continue;
-      const name = fieldNames.find((each) => folded.includes(each));
+      const name = fieldNames.find((each) => present.has(each));
       if (!name) continue;
       const index = folded.indexOf(name);
       const isOwnName = name === field.toLowerCase();
       if (isOwnName && this.fields[field]?.ownNameIf?.(sample?.get(names[index] ?? '') ?? []) === false)
         continue;
-      folded[index] = '';
+      present.delete(name);
       columns.set(field, {
         indexes: [index],
         read: name === 'categories' ? commaList : undefined,

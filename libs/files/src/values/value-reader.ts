@@ -35,6 +35,8 @@ const PLAIN_NUMBER = /^-?\d{1,15}(?:\.\d\d?)?$/;
 export class ValueReader {
   private readonly marks = new Evidence(DECIMAL_MARKS);
   private readonly orders = new Evidence(DATE_ORDERS);
+  /** The rows of an order repeat its time. */
+  private lastMoment: { cell: unknown; time: string | number } | undefined;
   private readonly currencies: CurrencyMix;
 
   constructor(
@@ -134,14 +136,17 @@ export class ValueReader {
   }
 
   private readMoment(file: number, field: string, given: unknown): string | number {
+    if (this.lastMoment && given === this.lastMoment.cell) return this.lastMoment.time;
     const { dateOrder } = this.options;
     const readings = readTime(given);
     const cell = given instanceof UtcTime ? given.cell : given;
     const [time, other] = meanings(readings, dateOrder ? [dateOrder] : DATE_ORDERS);
     if (time === undefined)
       throw unreadable(cell, `a date and time${dateOrder ? ` with --date-order ${dateOrder}` : ''}`);
-    if (other === undefined) return time;
-    return this.orders.settle(file, field, readings) ?? ambiguous(field, cell, '--date-order', readings);
+    if (other !== undefined)
+      return this.orders.settle(file, field, readings) ?? ambiguous(field, cell, '--date-order', readings);
+    this.lastMoment = { cell: given, time };
+    return time;
   }
 }
 

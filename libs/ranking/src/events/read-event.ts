@@ -42,7 +42,10 @@ function readNumber(field: string, value: string | number | undefined, max: numb
   throw new InputError(`${field} ${quote(value)} is not a number from 0 to ${max}`);
 }
 
-function readItem(input: NonNullable<EventInput['items']>[number] | EventInput, mayBeZero: boolean): Item {
+export function readItem(
+  input: NonNullable<EventInput['items']>[number] | EventInput,
+  mayBeZero: boolean,
+): Item {
   const given = readNumber('quantity', input.quantity, MAX_QUANTITY);
   const quantity = given === undefined || Number.isInteger(given) ? given : Number(given.toFixed(3));
   if (quantity === 0 && !mayBeZero) throw new InputError(`quantity ${given} is not 0.001 or more`);

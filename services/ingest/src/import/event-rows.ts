@@ -1,13 +1,8 @@
 import { hash } from 'node:crypto';
 import { itemsOf, type ReadValues } from '@bestboard/files';
 import type { Ledger, RowOrigin, StagedRow } from '@bestboard/ledger';
-import {
-  createEventReader,
-  eventIdentity,
-  InputError,
-  readInstant,
-  type ShopEvent,
-} from '@bestboard/ranking';
+import { eventIdentity, InputError, readInstant, type ShopEvent } from '@bestboard/ranking';
+import { createRowReader } from './row-reader.ts';
 
 /** One row, or one item of a JSON record, as an event of its own. */
 export interface EventRow {
@@ -26,8 +21,6 @@ export interface EventRow {
 
 type Fields = ReadValues['fields'];
 
-/** Stands in while a row with no event id is validated. */
-const NO_ID = '-';
 const FIELDS_OF_ALL = ['eventId', 'type', 'occurredAt', 'productId', 'userId', 'sessionId'];
 const FIELDS_OF_CANCELS = [...FIELDS_OF_ALL, 'orderId', 'lineId', 'items', 'quantity'];
 const FIELDS_OF_ORDERS = [...FIELDS_OF_CANCELS, 'unitPrice', 'currency', 'returned'];
@@ -38,36 +31,6 @@ const digest = (text: string) => hash('sha256', text, 'base64url').slice(0, 22);
 const isNegative = (item: Fields) => typeof item.quantity === 'number' && item.quantity < 0;
 const madePositive = (item: Fields) =>
   isNegative(item) ? { ...item, quantity: -Number(item.quantity) } : item;
-
-/** A record as the HTTP API would get it. Its other fields would only cost the time to pass over them. */
-function asSent(fields: Fields, items: Fields[]): Fields {
-  const { eventId = NO_ID, type, occurredAt, userId, sessionId, gender, age } = fields;
-  if (type !== 'order' && type !== 'cancel') {
-    const { productId, isBot, userAgent } = fields;
-    return { eventId, type, occurredAt, userId, sessionId, gender, age, productId, isBot, userAgent };
-  }
-  const { orderId, updatedAt, currency } = fields;
-  const lines = items.map(({ productId, lineId, quantity, unitPrice, currency }) => ({
-    productId,
-    lineId,
-    quantity,
-    unitPrice,
-    currency,
-  }));
-  return {
-    eventId,
-    type,
-    occurredAt,
-    userId,
-    sessionId,
-    gender,
-    age,
-    orderId,
-    updatedAt,
-    currency,
-    items: lines,
-  };
-}
 
 /** An unreadable value spoils a row only if it counts: a view with the price "n/a" is still a view. */
 function throwFaults(record: ReadValues, type: unknown): void {
@@ -141,12 +104,11 @@ export type EventRowMaker = (record: ReadValues, origin: RowOrigin) => StagedRow
 
 /** Turns a file's record into rows to stage: none if it is a crawler's. Throws the reason for a bad one. */
 export function createEventRowMaker({ calendar, clock }: Ledger): EventRowMaker {
-  // The shop's own names for types and fields have been read already.
-  const readEvent = createEventReader({ typeNames: {}, fieldNames: {} }, calendar);
+  const readRow = createRowReader(calendar);
 
   const rowsOf = (fields: Fields, origin: RowOrigin, items: Fields[], orderIdMayBeUnknown = false) => {
     const nowMs = clock();
-    const event = readEvent(asSent(fields, items), { nowMs, route: 'file' });
+    const event = readRow(fields, items, nowMs);
     if (event === 'ignored') return [];
     if (event.type === 'cancel' && orderIdMayBeUnknown) event.orderIdMayBeUnknown = true;
     if (
@@ -183,6 +145,7 @@ export function createEventRowMaker({ calendar, clock }: Ledger): EventRowMaker 
     }
     const flat = madePositive(fields);
     if (type === 'cancel') return rowsOf(flat, origin, items.map(madePositive));
+    if (items[0] === fields && !isNegative(fields)) return rowsOf(fields, origin, items);
     const sold = items.filter((item) => !isNegative(item));
     const sentBack = items.filter(isNegative).map(madePositive);
     return [

@@ -27,8 +27,9 @@ export function createDetailRowMaker(run: ImportRun) {
     return DETAILS.flatMap(([column, field]) => {
       const value = fields[column];
       const fault = faults?.[column];
+      if (value === undefined && !fault) return [];
       const key = `${column} ${productId}`;
-      if ((value === undefined && !fault) || staged.has(key)) return [];
+      if (staged.has(key)) return [];
       const product = fault
         ? new InputError(fault)
         : orInputError(() => readProduct({ productId, [field]: value }));
