@@ -175,3 +175,13 @@ tee,de,Default,Hemd,2,,,`;
     });
   });
 });
+
+test('each row of an order is checked, and keeps its own values', async () => {
+  const rows = ['1,p,2,5,u', '1,undefined,1,5,u', '1,q,1,-5,u', '1,r,0.5,8,u'];
+  await orders(rows.map((row) => `2026-04-10,${row}\n`).join(''));
+  expect(await signals()).toEqual({ ...sale(2, 10), 'r orders': 1, 'r units': 0.5, 'r revenue': 4 });
+  expect(problems).toEqual([
+    expect.stringContaining('line 3: productId'),
+    expect.stringContaining('line 4: unitPrice'),
+  ]);
+});

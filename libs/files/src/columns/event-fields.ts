@@ -19,7 +19,7 @@ export const EVENT_FIELDS = {
     fits: (cells) => cells.some(usualType),
   }),
   occurredAt: eventField('occurredAt', 'time', 'eventTimestamp dateTime orderedAt orderTime time 주문일시', {
-    likely: /date|time|datum|fecha|일시|일자|날짜|발주일|결제일|^ts$|edat$|^day$/,
+    likely: /date|time|datum|fecha|일시|일자|날짜|발주일|결제일|^ts$|edat$|^day$|dat$|^when$|^data$/,
     unlikely:
       /ship|deliver|dispatch|fulfil|arriv|due|expir|estimat|updated|modified|cancel|refund|return|birth|signup|regist|join|since|liefer|versand|배송|발송|출고|취소|환불|반품|확정|가입|생년/,
   }),
@@ -58,7 +58,7 @@ export const EVENT_FIELDS = {
       unlikely: /stock|inventory|onhand|available|return|refund|cancel|photo|재고|반품|취소|환불/,
     },
   ),
-  unitPrice: eventField('unitPrice', 'number', '단가 priceEach pricePerUnit', {
+  unitPrice: eventField('unitPrice', 'number', '단가 판매가 priceEach pricePerUnit', {
     likely: /price|preis|prix|precio|prezzo|preço|prijs|가격|판매가|단가|単価/,
     unlikely: new RegExp(
       `total|gesamt|extended|compare|retail|msrp|original|^(?!.*(?:incl|excl|with)).*(?:${OTHER_MONEY})`,

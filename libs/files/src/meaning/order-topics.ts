@@ -12,7 +12,7 @@ const { status, returned, quantity, unitPrice, lineTotal, currency } = EVENT_FIE
 const STATUS_FIELDS = ['status', 'paymentStatus', 'lineStatus'];
 const PRICE_FIELDS = ['unitPrice', 'lineTotal'];
 const PRICED_EXPORT_FIELDS = [...PRICE_FIELDS, 'items'];
-const OF_WHOLE_ORDER = /order|grand|invoice|basket|cart|payment|paid|^총|결제/;
+const OF_WHOLE_ORDER = /order|grand|invoice|basket|cart|payment|paid|^총/;
 const COMMON_CURRENCY = /^(?:USD|EUR|GBP|JPY|KRW|CNY|INR|CAD|AUD|CHF|BRL)$/;
 /** Rounding a unit price moves a line's total by a little. */
 const ROUNDING_PER_UNIT = 0.011;

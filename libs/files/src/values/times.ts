@@ -14,6 +14,7 @@ const OFFSET = /^(?:utc|gmt)? ?([+-])(\d\d?)(?::?(\d\d))?(?: [a-z]{3,4}| \(.*\))
 const NAMED_OFFSETS = new Map(
   Object.entries({ '': '', z: 'Z', utc: 'Z', gmt: 'Z', kst: '+09:00', jst: '+09:00' }),
 );
+const TO_THE_HOUR = /^\d{4}-\d\d-\d\d[t ]\d\d$/;
 const COMPACT = /^((?:19|20)\d{6})[t ]?(\d\d)(\d\d)(\d\d)?(z|[+-]\d{4})?$/;
 
 function wallClock(date: Date): string | undefined {
@@ -74,6 +75,7 @@ export function readTime(cell: unknown): Readings<DateOrder, Time> {
     .normalize('NFKC')
     .toLowerCase()
     .replace(/\s+/g, ' ')
+    .replace(TO_THE_HOUR, '$&:00')
     .replace(
       COMPACT,
       (_, date, hour, minute, second = '00', zone = '') => `${date} ${hour}:${minute}:${second}${zone}`,
