@@ -1,32 +1,29 @@
 import { describeError } from '@bestboard/runtime';
 import { Command } from 'commander';
-import { demoCommand } from './commands/demo.ts';
-import { excludeCommand } from './commands/exclude.ts';
-import { experimentCommand } from './commands/experiment.ts';
-import { flagsCommand } from './commands/flags.ts';
 import { pointToHelp, SETTINGS_HELP } from './commands/help.ts';
-import { importCommand } from './commands/import.ts';
-import { keysCommand } from './commands/keys.ts';
-import { serveCommand } from './commands/serve.ts';
-import { topCommand } from './commands/top.ts';
-import { rebuildCommand, verifyCommand } from './commands/verify.ts';
 import { InterruptedError } from './shop/with-shop.ts';
 import { VERSION } from './version.ts';
+
+/** Loading every command's libraries takes longer than a small import does, so only the one that is named is loaded. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  serve: async () => (await import('./commands/serve.ts')).serveCommand,
+  demo: async () => (await import('./commands/demo.ts')).demoCommand,
+  import: async () => (await import('./commands/import.ts')).importCommand,
+  top: async () => (await import('./commands/top.ts')).topCommand,
+  exclude: async () => (await import('./commands/exclude.ts')).excludeCommand,
+  flags: async () => (await import('./commands/flags.ts')).flagsCommand,
+  experiment: async () => (await import('./commands/experiment.ts')).experimentCommand,
+  verify: async () => (await import('./commands/verify.ts')).verifyCommand,
+  rebuild: async () => (await import('./commands/verify.ts')).rebuildCommand,
+  keys: async () => (await import('./commands/keys.ts')).keysCommand,
+};
 
 const program = new Command('bestboard')
   .description('Real-time product rankings for an online shop')
   .version(VERSION)
-  .addCommand(serveCommand)
-  .addCommand(demoCommand)
-  .addCommand(importCommand)
-  .addCommand(topCommand)
-  .addCommand(excludeCommand)
-  .addCommand(flagsCommand)
-  .addCommand(experimentCommand)
-  .addCommand(verifyCommand)
-  .addCommand(rebuildCommand)
-  .addCommand(keysCommand)
   .addHelpText('after', SETTINGS_HELP);
+const named = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of named.length > 0 ? named : Object.entries(COMMANDS)) program.addCommand(await load());
 pointToHelp(program);
 
 // As in `bestboard top | head`: the reader has seen enough, and the private servers must still be stopped.

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { Redis } from 'ioredis';
 import { randomSecret } from '../supervision/identity.ts';
 import type { StackOptions } from '../supervision/server-spec.ts';
 import { freePort, LOOPBACK } from '../system/network.ts';
@@ -57,6 +56,8 @@ export async function startRedisCluster({ dataDir, log }: StackOptions): Promise
 
 async function joinCluster(node: ClusterNode, index: number, nodes: ClusterNode[]): Promise<void> {
   const firstSlot = (position: number) => Math.floor((position * SLOTS) / NODES);
+  // Loaded late, as commands that need no Redis would spend a tenth of a second on it.
+  const { Redis } = await import('ioredis');
   const client = new Redis(node.url);
   try {
     await client.call('CLUSTER', 'ADDSLOTSRANGE', firstSlot(index), firstSlot(index + 1) - 1);

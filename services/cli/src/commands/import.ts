@@ -1,5 +1,5 @@
 import { DATE_ORDERS, DECIMAL_MARKS, type FileKind } from '@bestboard/files';
-import { type ImportOptions, importEvents, importProducts, importShoppers } from '@bestboard/ingest';
+import { type ImportOptions, importEvents, importProducts, importShoppers } from '@bestboard/ingest/import';
 import { InputError } from '@bestboard/ranking';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { withShop } from '../shop/with-shop.ts';

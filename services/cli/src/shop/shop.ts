@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { RedisConnection } from '@bestboard/boards';
-import { type Flags, openFlags } from '@bestboard/flags';
+import type { RedisConnection } from '@bestboard/boards';
+import type { Flags } from '@bestboard/flags';
 import { CatalogueMirror, type Ledger, openLedger } from '@bestboard/ledger';
 import { acquirePostgres, acquireRedis, type StackOptions } from '@bestboard/local-stack';
 import { type Config, InputError } from '@bestboard/ranking';
@@ -113,6 +113,7 @@ export async function openShop({
       return mirror;
     });
     const redis = once(async () => {
+      const { RedisConnection } = await import('@bestboard/boards');
       const url = settings.REDIS_URL ?? (await privateServer(acquireRedis));
       const errors = new Counter({
         name: 'bestboard_redis_errors_total',
@@ -126,6 +127,7 @@ export async function openShop({
       };
     });
     const flags = once(async () => {
+      const { openFlags } = await import('@bestboard/flags');
       const opened = await openFlags({ ...flagsOptionsOf(settings, config, folder), context });
       stops.push(() => opened.close());
       return opened;
