@@ -22,7 +22,7 @@ const DIALECT = {
 /** The delimiter under which one of the first rows is the best header, and that header's width. */
 function chooseDelimiter(head: string, scoreHeader: (cells: string[]) => number) {
   let best = { delimiter: ',', width: 1, score: 0 };
-  for (const delimiter of DELIMITERS) {
+  for (const delimiter of DELIMITERS.filter((each) => each === ',' || head.includes(each))) {
     const rows = parseText(head, {
       ...DIALECT,
       delimiter,

@@ -88,7 +88,7 @@ export class Staging {
       payload,
     }: StagedRow<unknown>) =>
       `${position++}\t${origin.file}\t${origin.line}\t${origin.entry ?? '\\N'}\t${section}\t${copyText(key)}\t${copyText(part)}\t` +
-      `${numbered}\t${precedence}\t${group === undefined ? '\\N' : copyText(group)}\t${timeMs}\t${copyText(JSON.stringify(payload))}\n`;
+      `${numbered}\t${precedence}\t${group === undefined ? '\\N' : copyText(group)}\t${timeMs}\t${JSON.stringify(payload).replaceAll('\\', '\\\\')}\n`;
 
     // A failure to read ends the COPY in good order: aborted, it would be an error in the server's log.
     let failure: { error: unknown } | undefined;

@@ -65,5 +65,8 @@ export function detailOf({ sku, productId, lineId }: Statement): number {
 
 /** Rounds to thousandths as a person would on paper: 1.0005 is stored a hair below itself. */
 export function toThousandths(value: number): number {
-  return Number.isInteger(value) ? value * 1000 : Math.round(Number((value * 1000).toPrecision(15)));
+  const scaled = value * 1000;
+  const nearest = Math.round(scaled);
+  // Going through decimal digits is slow, and matters only near a half.
+  return Math.abs(scaled - nearest) < 0.4 ? nearest : Math.round(Number(scaled.toPrecision(15)));
 }
