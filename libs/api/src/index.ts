@@ -1,6 +1,7 @@
 export * from './admin-replies.ts';
 export * from './exclusions.ts';
 export * from './experiments.ts';
+export * from './fraud.ts';
 export * from './http/envelope.ts';
 export * from './http/request.ts';
 export * from './http/require-key.ts';

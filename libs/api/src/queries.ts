@@ -11,7 +11,7 @@ const anyCase = <Schema extends z.ZodType>(schema: Schema) =>
   z.preprocess((value) => (typeof value === 'string' ? value.toUpperCase() : value), schema);
 
 /** A URL has only text, and a name that may be repeated. */
-const wholeNumber = (max: number) =>
+export const wholeNumber = (max: number) =>
   z.preprocess(
     (value) => (typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value),
     z.int().min(1).max(max),

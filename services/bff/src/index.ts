@@ -1,3 +1,4 @@
+export { createFraudReports } from './admin/fraud/reports.ts';
 export { createScoredBoards } from './admin/scored-boards.ts';
 export { startBff } from './bff.ts';
 export { BoardReader } from './boards/reader.ts';

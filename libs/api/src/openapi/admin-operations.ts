@@ -2,6 +2,7 @@ import { z } from 'zod';
 import * as replies from '../admin-replies.ts';
 import * as exclusions from '../exclusions.ts';
 import * as experiments from '../experiments.ts';
+import * as fraud from '../fraud.ts';
 import * as queries from '../queries.ts';
 import type { OperationGroup } from './operation.ts';
 import { shopperHeaders } from './shop-operations.ts';
@@ -68,6 +69,23 @@ export const administering: OperationGroup = {
       summary: 'Remove a pin',
       reply: replies.storedPinSchema,
       errors: ['NOT_FOUND'],
+    },
+    {
+      id: 'listSuspects',
+      route: 'GET /api/v1/admin/suspects',
+      summary: "Products whose shoppers look like a seller's own accounts",
+      description: "It reads all of the window's events, and changes nothing.",
+      query: fraud.suspectsQuerySchema,
+      headers: shopperHeaders,
+      reply: fraud.suspectListSchema,
+    },
+    {
+      id: 'listShoppersOfProduct',
+      route: 'GET /api/v1/admin/products/{id}/shoppers',
+      summary: "Who made a product's score",
+      query: fraud.shoppersQuerySchema,
+      headers: shopperHeaders,
+      reply: fraud.scoreSharesSchema,
     },
     {
       id: 'listExclusions',

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import * as admin from '../admin-replies.ts';
 import { exclusionSchema } from '../exclusions.ts';
 import { experimentReportSchema } from '../experiments.ts';
+import { scoreSharesSchema, suspectSchema } from '../fraud.ts';
 import { bestItemsSchema } from '../queries.ts';
 import * as replies from '../replies.ts';
 
@@ -29,6 +30,8 @@ const NAMED = {
   AdminProduct: admin.adminProductSchema,
   Algorithm: algorithmSchema,
   Pin: admin.storedPinSchema,
+  Suspect: suspectSchema,
+  ScoreShares: scoreSharesSchema,
   Exclusion: exclusionSchema,
   ExperimentReport: experimentReportSchema,
   Failure: replies.failureSchema,

@@ -7,7 +7,9 @@ import {
   type RankingList,
   readJson,
   readQuery,
+  shoppersQuerySchema,
   success,
+  suspectsQuerySchema,
 } from '@bestboard/api';
 import type { Flags } from '@bestboard/flags';
 import { eraseShopper, putProducts, searchProducts } from '@bestboard/ledger';
@@ -17,6 +19,7 @@ import type { Sources } from '../boards/lookup.ts';
 import { exclusionRoutes } from '../exclusions/routes.ts';
 import type { Experiments } from '../experiments/index.ts';
 import { shopperOf } from '../query/shopper.ts';
+import { createFraudReports } from './fraud/reports.ts';
 import { pinRoutes } from './pin-routes.ts';
 import { createScoredBoards } from './scored-boards.ts';
 
@@ -36,6 +39,7 @@ function listRankings({ ledger }: Sources, flags: Flags): RankingList {
 export function adminRoutes(sources: Sources, flags: Flags, experiments: Experiments): Hono {
   const { ledger, catalogue } = sources;
   const boards = createScoredBoards(sources, flags);
+  const fraud = createFraudReports(sources, flags);
   const describeProducts = async (productIds: string[]): Promise<AdminProduct[]> => {
     await catalogue.sync();
     return productIds.map((productId) => ({
@@ -61,6 +65,19 @@ export function adminRoutes(sources: Sources, flags: Flags, experiments: Experim
       success(
         await boards.explain(c.req.param('id'), readQuery(c.req, explainQuerySchema), shopperOf(c.req)),
       ),
+    )
+    .get('/products/:id/shoppers', async ({ req }) =>
+      success(
+        await fraud.shoppers(
+          req.param('id'),
+          readQuery(req, shoppersQuerySchema),
+          shopperOf(req),
+          req.raw.signal,
+        ),
+      ),
+    )
+    .get('/suspects', async ({ req }) =>
+      success(await fraud.suspects(readQuery(req, suspectsQuerySchema), shopperOf(req), req.raw.signal)),
     )
     .patch('/products/:id', async (c) => {
       const productId = readId('productId', c.req.param('id'));

@@ -1,68 +1,21 @@
-import {
-  type AdminBoardPage,
-  type AdminListQuery,
-  type BoardPage,
-  type Explanation,
-  parseJson,
-} from '@bestboard/api';
-import type { Choice, Flags } from '@bestboard/flags';
-import { readHead } from '@bestboard/ledger';
-import {
-  algorithmSchema,
-  InputError,
-  readId,
-  type Shopper,
-  SIGNALS,
-  unknownChoice,
-  validate,
-} from '@bestboard/ranking';
+import type { AdminBoardPage, AdminListQuery, BoardPage, Explanation } from '@bestboard/api';
+import type { Flags } from '@bestboard/flags';
+import { readId, type Shopper, SIGNALS } from '@bestboard/ranking';
 import { listPage } from '../boards/list.ts';
-import { Lookup, type Sources } from '../boards/lookup.ts';
+import type { Sources } from '../boards/lookup.ts';
 import { renderPage } from '../boards/render.ts';
-import { type BoardQuery, readBoardQuery, readPageQuery } from '../query/board-query.ts';
-import { flagFacetsOf } from '../query/shopper.ts';
 import { type Breakdown, breakDown, scoreUnit, tidy } from './breakdown.ts';
 import { historyOf } from './history.ts';
-
-function chooseAlgorithm(
-  flags: Flags,
-  query: BoardQuery,
-  input: AdminListQuery,
-  shopper: Shopper,
-): Omit<Choice, 'key'> {
-  const { algorithm: name, payload } = input;
-  if (name !== undefined && payload !== undefined)
-    throw new InputError('give either algorithm or payload, not both');
-  if (payload !== undefined)
-    return { variant: 'payload', algorithm: validate(algorithmSchema, parseJson(payload, 'payload')) };
-  if (name === undefined) return flags.choose(query.rankingName, shopper, flagFacetsOf(query));
-  const { algorithms } = query.ranking;
-  const running = flags.describe(query.rankingName).experiment?.variants ?? [];
-  const choices = new Map([
-    ...running.map((variant) => [variant.name, variant.algorithm] as const),
-    ...Object.entries(algorithms),
-  ]);
-  const algorithm = choices.get(name);
-  if (!algorithm) throw unknownChoice(`algorithm for ${query.rankingName}`, name, [...choices.keys()]);
-  return { variant: name, algorithm };
-}
+import { openBoard } from './open-board.ts';
 
 /** Boards with their scores. They hold every event accepted before the request, and join no experiment. */
 export function createScoredBoards(sources: Sources, flags: Flags, patienceMs?: number) {
   const { ledger, catalogue } = sources;
 
-  const catchUp = async () => {
-    const head = await readHead(ledger.db);
-    await catalogue.sync(head.catalogueSeq);
-    return { exactAtSeq: head.seq, patienceMs };
-  };
-
   return {
     async list(input: AdminListQuery, shopper: Shopper): Promise<AdminBoardPage> {
-      const demands = await catchUp();
-      const query = await readPageQuery(ledger, catalogue, input);
-      const { variant, algorithm } = chooseAlgorithm(flags, query, input, shopper);
-      const lookup = new Lookup(sources, query, algorithm, demands);
+      const { query, variant, lookup } = await openBoard(sources, flags, input, shopper, patienceMs);
+      const { algorithm } = lookup;
       const listed = await listPage(lookup, query, true);
       const served = {
         variant,
@@ -95,12 +48,10 @@ export function createScoredBoards(sources: Sources, flags: Flags, patienceMs?: 
 
     async explain(given: string, input: AdminListQuery, shopper: Shopper): Promise<Explanation> {
       const productId = readId('productId', given);
-      const demands = await catchUp();
-      const query = await readBoardQuery(ledger, catalogue, input);
-      const { variant, algorithm } = chooseAlgorithm(flags, query, input, shopper);
-      const lookup = new Lookup(sources, query, algorithm, demands);
+      const { variant, seq, lookup } = await openBoard(sources, flags, input, shopper, patienceMs);
+      const { algorithm } = lookup;
       const [rank = null] = await lookup.ranksOf([productId]);
-      const [breakdown] = await breakDown(ledger, lookup.spec, algorithm, [productId], demands.exactAtSeq);
+      const [breakdown] = await breakDown(ledger, lookup.spec, algorithm, [productId], seq);
       const { counts, counted, shares, score, points, pointsBefore } = breakdown as Breakdown;
       return {
         productId,
