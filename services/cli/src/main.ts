@@ -10,6 +10,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   demo: async () => (await import('./commands/demo.ts')).demoCommand,
   import: async () => (await import('./commands/import.ts')).importCommand,
   top: async () => (await import('./commands/top.ts')).topCommand,
+  suspects: async () => (await import('./commands/fraud.ts')).suspectsCommand,
+  shoppers: async () => (await import('./commands/fraud.ts')).shoppersCommand,
   exclude: async () => (await import('./commands/exclude.ts')).excludeCommand,
   flags: async () => (await import('./commands/flags.ts')).flagsCommand,
   experiment: async () => (await import('./commands/experiment.ts')).experimentCommand,

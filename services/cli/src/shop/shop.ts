@@ -23,6 +23,7 @@ export interface Shop {
   environment: Environment;
   settings: Settings;
   context: Context;
+  isDemo: boolean;
   /** Holds its keys and its flags file. */
   folder: string;
   databaseUrl: string;
@@ -136,6 +137,7 @@ export async function openShop({
       environment,
       settings,
       context,
+      isDemo: Boolean(demo),
       folder,
       databaseUrl,
       ledger,
