@@ -38,9 +38,9 @@ test('the demo has a month of history, keeps to itself, and fills the gap after 
 
   const first = await runDemo(environment, MIDNIGHT_MS - 60_000);
   const leaders = await Promise.all(
-    ['count', 'log', 'linear'].map((algorithm) => leaderOf(first, algorithm)),
+    ['people', 'count', 'log', 'linear'].map((algorithm) => leaderOf(first, algorithm)),
   );
-  expect(leaders).toEqual(['much-viewed', 'cheap-hit', 'expensive-steady']);
+  expect(leaders).toEqual(['much-viewed', 'much-viewed', 'cheap-hit', 'expensive-steady']);
   expect((await first.ids({ ranking: 'TRENDING' })).length).toBeGreaterThan(5);
   const { list } = await first.get('/rankings', { size: 50 });
   expect(list.some(({ rank, previousRank }) => previousRank && previousRank !== rank)).toBe(true);
@@ -51,6 +51,7 @@ test('the demo has a month of history, keeps to itself, and fills the gap after 
   const shoppersByVariant = async () =>
     (await first.admin('GET', '/experiments/POPULARITY')).variants.filter(({ shoppers }) => shoppers > 0);
   await expect.poll(shoppersByVariant, { interval: 500 }).toHaveLength(3);
+  expect((await first.admin('GET', '/experiments/POPULARITY')).control).toBe('people');
 
   // The long tail's leader is on no visitor's page, so its views are those of the seeded traffic alone.
   const productId = 'p1094';
@@ -93,6 +94,7 @@ test('the command prints where to go, and stops on Ctrl-C', async () => {
   onTestFinished(() => void child.kill('SIGKILL'));
   const welcome = String(await once(child.stdout, 'data'));
   expect(welcome).toMatch(/http:\/\/127\.0\.0\.1:\d+\/#key=test-admin-key/);
+  expect(welcome).toContain('bestboard suspects --demo');
   const { data } = await (await fetch(/curl '(.+)'/.exec(welcome)[1])).json();
   expect(data.list).toHaveLength(3);
   child.kill('SIGINT');

@@ -1,6 +1,7 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@bestboard/ranking';
 import { BEHAVIOURS } from './behaviours.ts';
 import { type DemoProduct, PRODUCTS } from './catalogue.ts';
+import { BOOSTED } from './cheat.ts';
 import { pick, seeded } from './random.ts';
 
 const WAVE_DAYS = 12;
@@ -13,7 +14,7 @@ const SPOTLIGHT_DAILY_VIEWS = 3000;
 
 const UNNOTICED = PRODUCTS.filter(
   ({ behaviour, listing }) => behaviour === 'long-tail' && !listing.soldOut && !listing.hidden,
-);
+).filter((product) => product !== BOOSTED);
 
 /** Rising products take turns, so that some are on their way up whenever the demo is started. */
 function waveHeight({ place }: DemoProduct, atMs: number): number {

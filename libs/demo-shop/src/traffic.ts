@@ -1,6 +1,7 @@
 import { DAY_MS, MINUTE_MS, type ShopEvent } from '@bestboard/ranking';
 import { randomPoisson } from 'd3-random';
 import { PRODUCTS } from './catalogue.ts';
+import { cheatingAround } from './cheat.ts';
 import { demandAt } from './demand.ts';
 import { eventsOfLook } from './look.ts';
 import { pickWeighted, seeded } from './random.ts';
@@ -32,11 +33,8 @@ function eventsInSlot(slot: number): ShopEvent[] {
  * history and live traffic are one stream, and a stretch that is sent twice counts once.
  */
 export function trafficBetween(fromMs: number, untilMs: number): ShopEvent[] {
-  const events: ShopEvent[] = [];
-  for (let slot = Math.floor(fromMs / SLOT_MS); slot * SLOT_MS < untilMs; slot++) {
-    events.push(
-      ...eventsInSlot(slot).filter(({ occurredAtMs }) => occurredAtMs >= fromMs && occurredAtMs < untilMs),
-    );
-  }
-  return events;
+  const events = cheatingAround(fromMs, untilMs);
+  for (let slot = Math.floor(fromMs / SLOT_MS); slot * SLOT_MS < untilMs; slot++)
+    events.push(...eventsInSlot(slot));
+  return events.filter(({ occurredAtMs }) => occurredAtMs >= fromMs && occurredAtMs < untilMs);
 }

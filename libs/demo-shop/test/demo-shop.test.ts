@@ -2,6 +2,7 @@ import { DAY_MS, HOUR_MS, MINUTE_MS, readProduct, trendScore } from '@bestboard/
 import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
 import {
+  BOOSTED,
   drawPicture,
   findProduct,
   inventVisitor,
@@ -11,15 +12,16 @@ import {
 } from '../src/index.ts';
 
 const START_MS = Date.parse('2026-04-10T00:07:00+09:00');
-const WORTH_OF_ORDER = { count: () => 1, log: Math.log1p, linear: (won) => won };
+const WORTH_OF_ORDER = { people: () => 1, log: Math.log1p, linear: (won) => won };
 
-/** The listed products under a POPULARITY algorithm, best first. */
+/** The listed products under a POPULARITY algorithm, best first. Hardly anyone repeats, so `count` is as `people`. */
 function rank(events, algorithm) {
   const scores = new Map();
   const add = (id, score) => scores.set(id.split('-')[0], (scores.get(id.split('-')[0]) ?? 0) + score);
-  for (const { type, productId, items } of events) {
+  const cancelled = new Set(events.filter(({ type }) => type === 'cancel').map(({ orderId }) => orderId));
+  for (const { type, productId, items, orderId } of events) {
     if (type === 'view' || type === 'like') add(productId, type === 'view' ? 0.1 : 0.2);
-    if (type === 'order')
+    if (type === 'order' && !cancelled.has(orderId))
       add(items[0].productId, 0.7 * WORTH_OF_ORDER[algorithm](items[0].quantity * items[0].unitPrice));
   }
   return [...scores]
@@ -63,6 +65,9 @@ test.each([0, 3, 7, 10, 13, 17, 20, 23])(
     const nowMs = START_MS + hour * (37 * DAY_MS + HOUR_MS);
     const today = trafficBetween(nowMs - 23 * HOUR_MS, nowMs);
     expect(leaders(today)).toEqual(LEADERS);
+    expect(rank(today, 'people').slice(1, 5)).toContain(BOOSTED);
+    const honest = today.filter(({ userId }) => !/^member-\d/.test(userId));
+    expect(rank(honest, 'people').slice(0, 100)).not.toContain(BOOSTED);
 
     const yesterday = trafficBetween(nowMs - 47 * HOUR_MS, nowMs - 24 * HOUR_MS);
     const count = (events, id) => events.filter(({ productId }) => productId === id).length;
@@ -79,7 +84,7 @@ test('tastes differ by gender and age', () => {
   const top = (gender, age) =>
     rank(
       events.filter((event) => event.gender === gender && event.age === age),
-      'count',
+      'people',
     ).slice(0, 5);
   const young = top('F', 'TEENS');
   expect(top('M', 'TEENS')).not.toEqual(young);
@@ -91,7 +96,7 @@ test.each([2, 14])(
   (hour) => {
     const nowMs = START_MS + hour * (DAY_MS + HOUR_MS);
     const day = trafficBetween(nowMs - 23 * HOUR_MS, nowMs);
-    const [count, log, linear] = Object.keys(WORTH_OF_ORDER).map((algorithm) => {
+    const [people, log, linear] = Object.keys(WORTH_OF_ORDER).map((algorithm) => {
       const listFor = (gender) =>
         rank(
           day.filter((event) => event.gender === gender),
@@ -102,7 +107,7 @@ test.each([2, 14])(
       return visitors.map((visitor) => respondToList(visitor, lists[visitor.audience.gender], nowMs));
     });
     const buyers = (visits) => visits.filter((events) => events.some(({ type }) => type === 'order')).length;
-    expect(buyers(log)).toBeGreaterThan(2 * Math.max(buyers(count), buyers(linear)));
-    expect(leaders([day, count, log, linear].flat(2))).toEqual(LEADERS);
+    expect(buyers(log)).toBeGreaterThan(2 * Math.max(buyers(people), buyers(linear)));
+    expect(leaders([day, people, log, linear].flat(2))).toEqual(LEADERS);
   },
 );

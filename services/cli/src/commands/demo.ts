@@ -23,6 +23,7 @@ function welcome({ url, keys }: Platform, full: FullStack | undefined): string {
     `  Try        curl '${url}/api/v1/rankings?period=HOURLY&gender=F&size=3'`,
     '',
     'Simulated shoppers are testing three meanings of "popular"; the console names the winner in a few minutes.',
+    'One seller is cheating. To find out who, run: npx bestboard suspects --demo',
     'Ctrl-C stops everything.',
   ].join('\n');
 }

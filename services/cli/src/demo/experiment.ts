@@ -7,8 +7,9 @@ import type { Shop } from '../shop/shop.ts';
 import { callApi, type Send } from './senders.ts';
 
 const RANKING = 'POPULARITY';
+/** `people` is the default, and so the control. */
 const SPLIT = [
-  { name: 'count', percent: 34 },
+  { name: 'people', percent: 34 },
   { name: 'log', percent: 33 },
   { name: 'linear', percent: 33 },
 ];
