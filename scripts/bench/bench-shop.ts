@@ -76,6 +76,7 @@ export async function createBenchShop(plan: Plan) {
       cli,
       ledger,
       nowMs,
+      pid: child.pid,
       step,
       stop,
       warmBoards,

@@ -53,10 +53,10 @@ export class ShopApi {
     return this.call(pagePath(query), { headers: userId ? { 'x-user-id': userId } : {} });
   }
 
-  /** Takes events, or their JSON as bytes, and tells how many they were. All must be new and good. */
-  async send(events: object): Promise<number> {
+  /** Takes events, or their JSON as bytes, and tells how many they were. All must be good, and new unless `mayRepeat`. */
+  async send(events: object, { mayRepeat = false } = {}): Promise<number> {
     const receipt = await this.#withKey<EventReceipt>('ingest', 'POST', '/events', events);
-    if (receipt.duplicates > 0 || receipt.rejected.length > 0) {
+    if ((receipt.duplicates > 0 && !mayRepeat) || receipt.rejected.length > 0) {
       throw new Error(`not every event was accepted: ${JSON.stringify(receipt).slice(0, 300)}`);
     }
     return receipt.accepted;
