@@ -1,5 +1,5 @@
 # Prometheus alert rules. Scrape /metrics of every bestboard process as the job "bestboard", with the
-# admin key as the bearer token. One shop per job is assumed.
+# metrics key as the bearer token. One shop per job is assumed.
 # "X > 0 unless delta(X[1h]) == 0" stands for a recent increase, which increase() misses on a first sample.
 groups:
   - name: bestboard
@@ -10,7 +10,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "bestboard {{ $labels.instance }} cannot be scraped"
-          action: Start the process, and check that the scrape sends the admin key.
+          action: Start the process, and check that the scrape sends a metrics key.
 
       - alert: BestboardDependencyDown
         expr: bestboard_dependency_up == 0
@@ -130,7 +130,7 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: A ranking flag is invalid, so the default algorithm is served
+          summary: A ranking flag does not do what it says
           action: '"bestboard flags" names the fault.'
 
       - alert: BestboardExposuresDropped

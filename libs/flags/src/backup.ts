@@ -12,7 +12,7 @@ export function openBackup(folder: string, source: FlagSource, log: Logger) {
   return {
     load: (): Promise<FlagDocument | undefined> =>
       readFile(path, 'utf8')
-        .then((text) => parseDocument(text, path))
+        .then((text) => parseDocument(text, path, []))
         .catch((error: NodeJS.ErrnoException) => {
           if (error.code !== 'ENOENT') log.warn({ cause: describeError(error) }, 'Cannot read saved flags');
           return undefined;

@@ -12,6 +12,7 @@ import { type Variant, validateJson } from './document.ts';
 export interface RankingAlgorithms {
   algorithms: Record<string, Algorithm>;
   defaultAlgorithm: string;
+  trend?: boolean;
 }
 
 export interface SplitVariant {

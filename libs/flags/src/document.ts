@@ -1,4 +1,4 @@
-import { InputError, validate } from '@bestboard/ranking';
+import { InputError, isObject, validate } from '@bestboard/ranking';
 import { describeError } from '@bestboard/runtime';
 import { z } from 'zod';
 
@@ -33,7 +33,10 @@ const variantSchema = z.looseObject({
 
 export const strategySchema = z.looseObject({
   name: z.string(),
-  parameters: z.record(z.string(), z.unknown()).default({}),
+  parameters: z
+    .record(z.string(), z.unknown())
+    .nullish()
+    .transform((parameters) => parameters ?? {}),
   constraints: listOf(constraintSchema),
   segments: listOf(z.number()),
   variants: listOf(variantSchema),
@@ -48,28 +51,54 @@ const flagSchema = z.looseObject({
   dependencies: listOf(z.looseObject({ feature: z.string() })),
 });
 
-const documentSchema = z.looseObject({
-  features: z.array(flagSchema),
-  segments: listOf(z.looseObject({ id: z.number(), constraints: listOf(constraintSchema) })),
-});
+const segmentSchema = z.looseObject({ id: z.number(), constraints: listOf(constraintSchema) });
 
-/** Flags as Unleash's client API sends them. The flags file has the same shape. */
-export type FlagDocument = z.infer<typeof documentSchema>;
+/** Flags as Unleash's client API sends them, whatever each holds. The flags file has the same shape. */
+export const outlineSchema = z.looseObject({ features: z.array(z.unknown()), segments: listOf(z.unknown()) });
+
 export type Flag = z.infer<typeof flagSchema>;
 export type Strategy = z.infer<typeof strategySchema>;
+export type Constraint = z.infer<typeof constraintSchema>;
 export type Variant = z.infer<typeof variantSchema>;
 
-export function parseDocument(text: string, origin: string): FlagDocument {
-  return validateJson(text, documentSchema, origin);
+/** The ranking flags, with the parents and segments that they use. */
+export interface FlagDocument {
+  features: Flag[];
+  segments: z.infer<typeof segmentSchema>[];
 }
 
-/** A shop's Unleash holds many other flags, which are none of our business unless ours depend on them. */
-export function rankingFlagsOf({ features, segments }: FlagDocument): FlagDocument {
-  const ours = features.filter((flag) => flag.name.startsWith(FLAG_PREFIX));
-  const parents = new Set(ours.flatMap((flag) => flag.dependencies.map((parent) => parent.feature)));
-  const kept = features.filter((flag) => ours.includes(flag) || parents.has(flag.name));
-  const used = new Set(kept.flatMap((flag) => flag.strategies.flatMap((strategy) => strategy.segments)));
-  return { features: kept, segments: segments.filter((segment) => used.has(segment.id)) };
+export const nameOf = (flag: unknown) => String(isObject(flag) && flag.name);
+
+const thoseThatFit = <T>(schema: z.ZodType<T>, entries: unknown[]) =>
+  entries.flatMap((entry) => schema.safeParse(entry).data ?? []);
+
+/**
+ * A shop's Unleash holds other teams' flags too. Only a fault in one of `ownNames` makes the document invalid.
+ * Any other that cannot be read is left out, and a flag that depends on it reports that.
+ */
+export function parseDocument(text: string, origin: string, ownNames: readonly string[]): FlagDocument {
+  const ownInPlace = z.preprocess(
+    (flag) => (ownNames.includes(nameOf(flag)) ? flag : undefined),
+    flagSchema.optional(),
+  );
+  validateJson(text, z.object({ features: z.array(ownInPlace) }), origin);
+  const outline = validateJson(text, outlineSchema, origin);
+  const named = (isWanted: (name: string) => boolean) =>
+    thoseThatFit(
+      flagSchema,
+      outline.features.filter((flag) => isWanted(nameOf(flag))),
+    );
+
+  const isRanking = (name: string) => name.startsWith(FLAG_PREFIX);
+  const parents = new Set(
+    named(isRanking).flatMap((flag) => flag.dependencies.map((parent) => parent.feature)),
+  );
+  const features = named((name) => isRanking(name) || parents.has(name));
+  const used = new Set(features.flatMap((flag) => flag.strategies.flatMap((strategy) => strategy.segments)));
+  return {
+    features,
+    segments: thoseThatFit(segmentSchema, outline.segments).filter(({ id }) => used.has(id)),
+  };
 }
 
 export function validateJson<T>(text: string, schema: z.ZodType<T>, origin: string): T {

@@ -13,7 +13,7 @@ export type FlagFacets = Record<'period' | 'gender' | 'age' | 'category', string
 
 /** Stands in for the missing id, so that a parent flag too answers all such requests alike. */
 const STRANGER = 'no shopper';
-const APP_NAME = 'bestboard';
+export const APP_NAME = 'bestboard';
 const never = () => false;
 
 /**

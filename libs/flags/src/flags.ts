@@ -7,6 +7,7 @@ import { createEvaluator, type FlagFacets } from './evaluator.ts';
 import { type FlagsStatus, followSource } from './follow.ts';
 import { type Plan, planFlag, type RuleDescription } from './plan.ts';
 import { ensureFlagsFile, fileSource, type UnleashSettings, unleashSource } from './sources.ts';
+import { targetingProblems } from './targeting/strategies.ts';
 import { flagPageUrl } from './unleash-request.ts';
 
 export interface FlagsOptions {
@@ -47,7 +48,8 @@ export interface Flags {
 /** Resolves even if the source cannot be read: the last known flags stand in, or else the defaults. */
 export async function openFlags(options: FlagsOptions): Promise<Flags> {
   const { rankings, unleash, flagsFile, backupDir, context } = options;
-  const source = unleash ? unleashSource(unleash) : fileSource(flagsFile);
+  const ownNames = Object.keys(rankings).map(flagNameOf);
+  const source = unleash ? unleashSource(unleash, ownNames) : fileSource(flagsFile, ownNames);
   if (!unleash) await ensureFlagsFile(flagsFile);
   const evaluator = createEvaluator(context.log);
   const plans = new Map<string, Plan>();
@@ -59,6 +61,8 @@ export async function openFlags(options: FlagsOptions): Promise<Flags> {
       const before = plans.get(ranking);
       const definition = document.features.find(({ name }) => name === flag);
       const plan = planFlag(algorithms, definition, before?.split);
+      if (definition)
+        plan.problems.push(...targetingProblems(definition, document, algorithms, context.clock()));
       plans.set(ranking, plan);
       for (const problem of plan.problems) {
         if (!before?.problems.includes(problem)) context.log.warn({ flag }, problem);
@@ -82,8 +86,10 @@ export async function openFlags(options: FlagsOptions): Promise<Flags> {
   gauge('bestboard_flags_reachable', '1 if the last attempt to read the flags worked', () =>
     Number(follower.status().reachable),
   );
-  gauge('bestboard_flag_problems', 'Faults in the ranking flags, such as invalid variants', () =>
-    [...plans.values()].reduce((sum, plan) => sum + plan.problems.length, 0),
+  gauge(
+    'bestboard_flag_problems',
+    'Faults in the ranking flags, such as invalid variants and strategies that never match',
+    () => [...plans.values()].reduce((sum, plan) => sum + plan.problems.length, 0),
   );
 
   const planOf = (ranking: string) => plans.get(ranking) ?? refuseRanking(ranking, rankings);

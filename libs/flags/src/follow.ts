@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Context, describeError, startLoop } from '@bestboard/runtime';
 import { openBackup } from './backup.ts';
-import { type FlagDocument, rankingFlagsOf } from './document.ts';
+import type { FlagDocument } from './document.ts';
 import type { FlagSource } from './sources.ts';
 
 export interface FlagsStatus {
@@ -32,8 +32,7 @@ export async function followSource(
   const read = async () => {
     const askedAt = performance.now();
     try {
-      const whole = await source.read(closing.signal);
-      const document = whole && rankingFlagsOf(whole);
+      const document = await source.read(closing.signal);
       const changed = document && !isDeepStrictEqual(document, current);
       if (changed) {
         current = document;

@@ -1,4 +1,4 @@
-import type { Flag, Strategy, Variant } from './document.ts';
+import type { Constraint, Flag, Strategy, Variant } from './document.ts';
 
 /** A context field of our own: the session id, or the user id of a request that has none. */
 export const SESSION_FIRST = 'sessionIdElseUserId';
@@ -36,19 +36,19 @@ export function shareOf(variant: Variant, among: Variant[]): number {
   return variant.weight / among.reduce((sum, { weight }) => sum + weight, 0);
 }
 
-function rolloutPercentOf({ parameters }: Strategy): number {
+export function rolloutPercentOf({ parameters }: Strategy): number {
   return Number(parameters.rollout ?? parameters.percentage ?? 100);
 }
+
+export const describeConstraint = ({ contextName, inverted, operator, value, values }: Constraint) =>
+  `${contextName} ${inverted ? 'NOT ' : ''}${operator} ${values.join(', ') || (value ?? 'nothing')}`;
 
 /** Whom a strategy admits, in words. Empty for everyone. */
 export function conditionsOf(strategy: Strategy): string[] {
   const percent = rolloutPercentOf(strategy);
   return [
     ...(['default', 'flexibleRollout'].includes(strategy.name) ? [] : [`strategy ${strategy.name}`]),
-    ...strategy.constraints.map(
-      ({ contextName, inverted, operator, value, values }) =>
-        `${contextName} ${inverted ? 'NOT ' : ''}${operator} ${values.join(', ') || value}`,
-    ),
+    ...strategy.constraints.map(describeConstraint),
     ...strategy.segments.map((id) => `segment ${id}`),
     ...(percent < 100 ? [`${percent}% of shoppers`] : []),
   ];

@@ -20,7 +20,7 @@ export interface FlagSource {
 
 const MAX_FILE_BYTES = 1024 * 1024;
 
-export function unleashSource({ url, apiToken }: UnleashSettings): FlagSource {
+export function unleashSource({ url, apiToken }: UnleashSettings, ownNames: readonly string[]): FlagSource {
   const location = unleashApiUrl(url);
   let etag: string | null = null;
   return {
@@ -41,7 +41,7 @@ export function unleashSource({ url, apiToken }: UnleashSettings): FlagSource {
         throw new InputError(`Unleash refused UNLEASH_API_TOKEN (${reply.status}); it needs a backend token`);
       }
       if (!reply.ok) throw new InputError(`Unleash at ${location} answered ${reply.status}`);
-      const document = parseDocument(reply.text, `The reply of ${location}`);
+      const document = parseDocument(reply.text, `The reply of ${location}`, ownNames);
       etag = reply.etag;
       return document;
     },
@@ -49,13 +49,18 @@ export function unleashSource({ url, apiToken }: UnleashSettings): FlagSource {
 }
 
 /** Polled, not watched: watching misses editors that replace the file, and mounted volumes. */
-export function fileSource(path: string): FlagSource {
-  return { kind: 'file', location: path, pollMs: 500, read: () => readFlagsFile(path) };
+export function fileSource(path: string, ownNames: readonly string[]): FlagSource {
+  return {
+    kind: 'file',
+    location: path,
+    pollMs: 500,
+    read: async () => parseDocument(await readFlagsFile(path), path, ownNames),
+  };
 }
 
-export async function readFlagsFile(path: string): Promise<FlagDocument> {
+export async function readFlagsFile(path: string): Promise<string> {
   if ((await stat(path)).size > MAX_FILE_BYTES) throw new InputError(`${path} is larger than 1 MB`);
-  return parseDocument(new TextDecoder().decode(await readFile(path)), path);
+  return new TextDecoder().decode(await readFile(path));
 }
 
 /** Makes the flags file from the shipped one, unless it exists. */

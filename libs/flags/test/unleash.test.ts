@@ -61,6 +61,39 @@ test('flags are created, split, targeted and switched off in Unleash', async () 
   await expect.poll(() => flags.describe('POPULARITY').state).toBe('off');
 });
 
+test('targeting that Unleash takes, and that can never match here, is reported', async () => {
+  const options = { ...(await scratchOptions()), unleash };
+  await setSplit(options, 'POPULARITY', allLog);
+  const flags = await open(options);
+  const [strategy] = await admin('GET', `${FLAG}/strategies`);
+  const put = (changes) => admin('PUT', `${FLAG}/strategies/${strategy.id}`, { ...strategy, ...changes });
+  const oneOf = (contextName, ...values) => ({ constraints: [{ contextName, operator: 'IN', values }] });
+  const state = () => [served(flags), ...flags.describe('POPULARITY').problems];
+  const segment = await admin('POST', '/segments', { name: 'Women', ...oneOf('gender', 'female') });
+
+  for (const [changes, cause] of [
+    [oneOf('country', 'KR'), 'no request meets "country IN KR"'],
+    [{ segments: [segment.id] }, 'gender is one of ALL, F, M'],
+  ]) {
+    await put(changes);
+    await expect.poll(state).toEqual(['count', expect.stringContaining(cause)]);
+  }
+  await put({});
+  for (const [sortOrder, cause] of [
+    [9, 'Strategy 2 is never reached'],
+    [-1, "Strategy 1 never matches: bestboard does not know a shopper's address"],
+  ]) {
+    const added = await admin('POST', `${FLAG}/strategies`, {
+      name: 'remoteAddress',
+      parameters: { IPs: '127.0.0.1' },
+      sortOrder,
+    });
+    await expect.poll(state).toEqual(['log', expect.stringContaining(cause)]);
+    await admin('DELETE', `${FLAG}/strategies/${added.id}`);
+  }
+  await expect.poll(state).toEqual(['log']);
+});
+
 test('a refused token is reported, and polling goes on until it is accepted', async () => {
   const options = { ...(await scratchOptions()), unleash };
   await setSplit(options, 'POPULARITY', allLog);

@@ -1,31 +1,37 @@
 import { InputError } from '@bestboard/ranking';
 import { writeFile } from 'atomically';
-import type { Flag, FlagDocument } from '../document.ts';
+import { type Flag, nameOf, outlineSchema, parseDocument, validateJson } from '../document.ts';
 import { ensureFlagsFile, readFlagsFile } from '../sources.ts';
 import type { FlagStore } from './store.ts';
 
 export function fileStore(path: string): FlagStore {
-  const read = async () => {
+  /** One flag, and the way to save it. Every other stays as it is written. */
+  const open = async (name: string) => {
     await ensureFlagsFile(path);
-    return readFlagsFile(path);
+    const text = await readFlagsFile(path);
+    const flag = parseDocument(text, path, [name]).features.find((feature) => feature.name === name);
+    const save = (changed: Flag) => {
+      const outline = validateJson(text, outlineSchema, path);
+      const at = outline.features.findIndex((feature) => nameOf(feature) === name);
+      outline.features[at < 0 ? outline.features.length : at] = changed;
+      return writeFile(path, `${JSON.stringify(outline, null, 2)}\n`);
+    };
+    return { flag, save };
   };
-  const write = (document: FlagDocument) => writeFile(path, `${JSON.stringify(document, null, 2)}\n`);
   const edit = async (name: string, change: (flag: Flag) => void) => {
-    const document = await read();
-    const flag = document.features.find((feature) => feature.name === name);
+    const { flag, save } = await open(name);
     if (!flag) throw new InputError(`${path} has no flag ${name}`);
     change(flag);
-    await write(document);
+    await save(flag);
   };
 
   return {
-    async create(flag) {
-      const document = await read();
-      if (document.features.some(({ name }) => name === flag.name)) return false;
-      await write({ ...document, features: [...document.features, flag] });
-      return true;
+    async create(made) {
+      const { flag, save } = await open(made.name);
+      if (!flag) await save(made);
+      return !flag;
     },
-    strategies: async (flag) => (await read()).features.find(({ name }) => name === flag)?.strategies ?? [],
+    strategies: async (name) => (await open(name)).flag?.strategies ?? [],
     putStrategy: (name, position, strategy) =>
       edit(name, (flag) => flag.strategies.splice(position, 1, strategy)),
     setEnabled: (name, enabled) => edit(name, (flag) => Object.assign(flag, { enabled })),
