@@ -95,7 +95,7 @@ test('a product takes its history to wherever the catalogue puts it now', async 
 });
 
 test('hidden and sold-out products leave no gap, however far down a board is read', async () => {
-  const shop = await startShop();
+  const shop = await startShop({ config: { public: { places: null } } });
   const ids = Array.from({ length: 1500 }, (_, index) => `p${index}`);
   await shop.send(ids.map((id, index) => event('order', id, { unitPrice: 2000 - index })));
   const sales = { ranking: 'SALES' };

@@ -201,7 +201,9 @@ test('a pin holds its place on the chosen boards between its times, and changes 
     .toEqual(['b', 'promo pinned', 'c', 'a pinned']);
   expect(
     (await shop.get('/ranks', { productId: ['a', 'b', 'c', 'promo'] })).list.map((entry) => entry.rank),
-  ).toEqual([4, 1, 3, 2]);
+  ).toEqual([1, 2, 3, null]);
+  expect([(await shop.get('/products/a')).rank, (await shop.get('/products/promo')).rank]).toEqual([1, null]);
+  expect((await shop.get('/products/promo/places')).places).toEqual([]);
   await shop.admin('PATCH', '/products/promo', { soldOut: true });
   expect(marks(await shop.scored())).toEqual(['b', 'c', 'a pinned']);
 

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { allLanes, LaneView } from '@bestboard/boards';
 import { openShop } from '@bestboard/cli';
@@ -111,7 +112,13 @@ export async function createBenchShop(plan: Plan) {
       },
     };
   };
-  return { ...stores, ledger, serve };
+  /** For the measures of deep pages and ranks, which a reader with no key would otherwise not get. */
+  const serveUnlimited = (moreVariables: Record<string, string> = {}) => {
+    const config = join(stores.folder, 'unlimited.json');
+    writeFileSync(config, JSON.stringify({ public: { places: null } }));
+    return serve({ BESTBOARD_CONFIG: config, ...moreVariables });
+  };
+  return { ...stores, ledger, serve, serveUnlimited };
 }
 
 export type StoppedShop = Awaited<ReturnType<typeof createBenchShop>>;

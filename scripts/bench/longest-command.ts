@@ -38,7 +38,7 @@ export async function measureLongestCommands(plan: Plan) {
     longest.push({ during, ms: microseconds / 1000, command: words.slice(0, 8).join(' ') });
   };
 
-  const shop = await stopped.serve();
+  const shop = await stopped.serveUnlimited();
   const watch = async (during: string, work: () => Promise<unknown>) => {
     await shop.step(during, work);
     await note(during);

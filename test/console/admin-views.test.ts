@@ -22,7 +22,7 @@ test('signing in takes the right key, which never stays in the address', async (
   const page = await open(shop, '/console/operations');
   await page.getByLabel('Admin key').fill('틀린 key');
   await click(page, 'Sign in');
-  await expectText(page.getByRole('alert')).toBe('That is not the admin key.');
+  await expectText(page.getByRole('alert')).toBe('That key does not open the console.');
   await page.goto(`/console/operations#key=${ADMIN_KEY}`);
   await page.getByText('PostgreSQL').waitFor();
   expect(page.url()).toBe(`${shop.url}/console/operations`);

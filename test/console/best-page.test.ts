@@ -1,4 +1,5 @@
 import { setSplit, switchOff } from '@bestboard/flags';
+import { createKey } from '@bestboard/ledger';
 import { expect, test } from 'vitest';
 import { event, startShop, views } from '../support/shop.ts';
 import {
@@ -46,7 +47,7 @@ test('an event moves a card, and a flag reorders the page, with no reload, key o
 });
 
 test('every facet is in the address, and survives going back and reloading', async () => {
-  const shop = await startBoutique();
+  const shop = await startBoutique({ public: { days: null } });
   await shop.send(views('socks', 1, { occurredAt: '2026-03-02T09:10:00+09:00' }));
   const page = await open(shop, '/');
   await page.getByRole('radio', { name: 'Weekly' }).click();
@@ -122,4 +123,26 @@ test('it says when it is loading, refused, cut off or stale, and recovers by its
   await shop.stop();
   await page.getByText('Not up to date').waitFor();
   await expectCards(page).toEqual([COAT, SOCKS, BAG]);
+});
+
+test('a merchandiser signs in, and sees what needs a key until signing out', async () => {
+  const shop = await startBoutique();
+  await shop.send(views('socks', 1, { occurredAt: '2020-03-02T09:10:00+09:00' }));
+  const old = '/?date=2020-03-02';
+  const page = await open(shop, old);
+  await page.getByText('needs a key').waitFor();
+  await page.goto(`${old}#key=${await createKey(shop.ledger, 'minji', 'merchandiser')}`);
+  await expectCards(page).toEqual([SOCKS]);
+  for (const view of ['Operations', 'Experiments', 'Products']) {
+    await page.getByRole('link', { name: view, exact: true }).click();
+    await page.waitForResponse((reply) => reply.url().includes('/admin/') && reply.ok());
+  }
+  await page.getByRole('link', { name: 'Best', exact: true }).click();
+  await expectCards(page).toEqual([SOCKS]);
+  await click(page, 'Sign out');
+  await page.getByText('needs a key').waitFor();
+  await expectCards(page).toEqual([]);
+
+  await page.goto(`/console/lab#key=${await createKey(shop.ledger, 'storefront', 'read')}`);
+  await page.getByText('That key does not open the console.').waitFor();
 });

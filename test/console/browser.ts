@@ -40,8 +40,8 @@ export const BAG = 'Leather tote';
 export const SOCKS = 'Rib socks';
 
 /** By `count` the order is coat (3), socks (2), bag (1.2); by `linear` the bag's one order puts it first. */
-export async function startBoutique() {
-  const shop = await startShop({ now: null, config: { currency: 'KRW' } });
+export async function startBoutique(config = {}) {
+  const shop = await startShop({ now: null, config: { currency: 'KRW', ...config } });
   await shop.putProducts(
     {
       productId: 'coat',

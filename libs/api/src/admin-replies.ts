@@ -59,6 +59,7 @@ export const rankingListSchema = z.object({
     z.object({
       name: z.string(),
       trend: z.boolean(),
+      public: z.boolean(),
       carryOver: z.number(),
       defaultAlgorithm: z.string(),
       algorithms: z.record(z.string(), algorithmSchema),

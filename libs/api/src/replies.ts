@@ -28,12 +28,15 @@ export const productDetailsSchema = z
     soldOut: z.boolean(),
   })
   .nullable()
-  .describe('Null for a product that the catalogue lacks');
+  .describe('Null for a product that the catalogue lacks, or that a reader with no key may not see');
 
 export const entrySchema = z.object({
   rank: z.int(),
   productId: z.string(),
-  previousRank: z.int().nullable().describe('Null for a newcomer, or a place beyond 1,000'),
+  previousRank: z
+    .int()
+    .nullable()
+    .describe('Null for a newcomer, a place beyond 1,000, or one that the reader may not see'),
   pinned: z.literal(true).optional(),
   filled: z.literal(true).optional(),
   product: productDetailsSchema,
@@ -59,7 +62,12 @@ export const boardPageSchema = z.object({
   ...served,
 });
 
-const rank = z.int().nullable().describe('Null if the product is not on the board');
+const rank = z
+  .int()
+  .nullable()
+  .describe(
+    'The place that it earned, without pins. Null if it is not on the board, or with no key beyond the public places',
+  );
 
 export const productRankSchema = z.object({
   productId: z.string(),

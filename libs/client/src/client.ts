@@ -7,6 +7,8 @@ export interface ClientOptions {
   url: string;
   /** Needed for writes. For servers, never browsers. */
   ingestKey?: string | undefined;
+  /** Sent with reads, to lift the limits of a reader with no key. For servers, never browsers. */
+  readKey?: string | undefined;
   /** For each try of a request. 5 s for reads and 30 s for writes by default. */
   timeoutMs?: number | undefined;
   /** Further tries after no reply, 408, 429 or 5xx. 2 for reads and 6 for writes by default. */
@@ -31,6 +33,7 @@ function readBase(url: string): URL {
 export function createClient({
   url,
   ingestKey,
+  readKey,
   timeoutMs,
   retries,
   flushAfterMs = 200,
@@ -47,7 +50,7 @@ export function createClient({
   const forReads = { timeoutMs: timeoutMs ?? 5000, retries: retries ?? 2, maxPauseMs: 2000 };
   const forWrites = { timeoutMs: timeoutMs ?? 30_000, retries: retries ?? 6, maxPauseMs: 30_000 };
   return {
-    ...createReads(base, forReads),
+    ...createReads(base, readKey, forReads),
     ...createWrites(base, ingestKey, forWrites, { flushAfterMs, maxBufferedEvents, onRejected, onError }),
   };
 }

@@ -71,6 +71,7 @@ export interface BoardPage extends Served {
 
 export interface ProductRank extends Served {
   productId: string;
+  /** With no key, null unless it has a rank. */
   product: ProductDetails | null;
   rank: number | null;
 }

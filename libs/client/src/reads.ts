@@ -16,7 +16,7 @@ export interface Reads {
   list(query?: ListQuery, options?: ReadOptions): Promise<BoardPage>;
   /** Every page in turn. In the first 1,000 places no product repeats or is skipped while the board moves. */
   pages(query?: ListQuery, options?: ReadOptions): AsyncIterable<BoardPage>;
-  /** A product's place on a board, however far down. */
+  /** The place that a product earned on a board. With a key, however far down. */
   rank(productId: Id, facets?: Facets, options?: ReadOptions): Promise<ProductRank>;
   /** The places of up to 100 products. */
   ranks(productIds: readonly Id[], facets?: Facets, options?: ReadOptions): Promise<Ranks>;
@@ -29,14 +29,14 @@ export interface Reads {
 /** `fetch` sends one byte per character, and the server reads UTF-8. */
 const asHeader = (id: Id) => String.fromCharCode(...new TextEncoder().encode(String(id)));
 
-export function createReads(base: URL, patience: Patience): Reads {
+export function createReads(base: URL, key: string | undefined, patience: Patience): Reads {
   async function get<Data>(path: string, query: object = {}, options: ReadOptions = {}): Promise<Data> {
     const { userId, sessionId, signal = null } = options;
     const url = new URL(path, base);
     for (const [name, values] of Object.entries(query)) {
       for (const value of [values ?? []].flat()) url.searchParams.append(name, String(value));
     }
-    const headers = new Headers();
+    const headers = new Headers(key ? { authorization: `Bearer ${key}` } : {});
     for (const [name, id] of Object.entries({ 'x-user-id': userId, 'x-session-id': sessionId })) {
       if (id || id === 0) headers.set(name, asHeader(id));
     }

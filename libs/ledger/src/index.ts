@@ -1,5 +1,8 @@
+export type { AuditedChange } from './audit/changes.ts';
+export * from './audit/trail.ts';
 export * from './catalogue/mirror.ts';
 export * from './catalogue/pins.ts';
+export * from './catalogue/product-state.ts';
 export * from './catalogue/products.ts';
 export * from './catalogue/reports.ts';
 export { NO_EVENT_ID, ownOrderIdOf } from './counting/event-keys.ts';
@@ -14,6 +17,7 @@ export { readScoreShares } from './fraud/shares.ts';
 export { findSuspects, type WiderBoard } from './fraud/suspects.ts';
 export * from './imports/index.ts';
 export { readJournalStartMs } from './journal/expire.ts';
+export * from './keys/keys.ts';
 export * from './ledger.ts';
 export * from './log/read.ts';
 export * from './orders/lines-left.ts';

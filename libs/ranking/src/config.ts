@@ -26,6 +26,7 @@ const rankingSchema = z
       .default(0)
       .describe("The share of the previous day's score that a calendar DAILY board adds"),
     trend: z.boolean().default(false).describe('Rank by the rise against the equal window before'),
+    public: z.boolean().default(true).describe('If false, reading it needs a key'),
   })
   .transform((ranking) => ({ ...ranking, defaultAlgorithm: Object.keys(ranking.algorithms)[0] ?? '' }));
 
@@ -45,6 +46,18 @@ const sections = {
     fieldNames: z
       .record(z.string(), z.enum(Object.keys(PRODUCT_FIELD_ALIASES) as ProductField[]))
       .describe("Your names for products' fields on a Kafka topic"),
+  }),
+  public: z.strictObject({
+    places: z
+      .int()
+      .min(1)
+      .nullable()
+      .describe('How far down a board a reader with no key sees; null is no limit'),
+    days: z
+      .int()
+      .min(1)
+      .nullable()
+      .describe('How many days, today included, they may name as a date; null is no limit'),
   }),
   retention: z.strictObject({
     eventIdDays: z.number().min(1).max(3650).describe('How long after receipt an event id is remembered'),
@@ -109,6 +122,7 @@ export const configFileSchema = configSchema
   .extend({
     events: sections.events.partial(),
     products: sections.products.partial(),
+    public: sections.public.partial(),
     retention: sections.retention.partial(),
     limits: sections.limits.partial(),
   })
@@ -125,6 +139,7 @@ export function readConfig(shipped: unknown, own: unknown = {}): Config {
     ...changes,
     events: { ...defaults.events, ...changes.events },
     products: { ...defaults.products, ...changes.products },
+    public: { ...defaults.public, ...changes.public },
     retention: { ...defaults.retention, ...changes.retention },
     limits: { ...defaults.limits, ...changes.limits },
   };

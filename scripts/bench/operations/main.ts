@@ -73,12 +73,12 @@ async function runParts(plan: Plan, note: Bench['note']): Promise<void> {
   await loadSummed(stopped, plan, plan.products * PAST_EVENTS_PER_PRODUCT, daysBefore(START_MS, 31));
   const bench: Bench = {
     plan,
-    shop: await stopped.serve(),
+    shop: await stopped.serveUnlimited(),
     note,
     time: async (name, work) => note(`${name}, ms`, 1000 * (await bench.shop.step(name, work))),
     async restart(variables) {
       await bench.shop.stop();
-      bench.shop = await stopped.serve(variables);
+      bench.shop = await stopped.serveUnlimited(variables);
     },
   };
   note('catalogue sync, all new, ms', 1000 * (await bench.shop.putCatalogue()));

@@ -30,7 +30,7 @@ export function startBff({ ledger, catalogue, redis, flags, context }: BffParts)
     adminRoutes: adminRoutes(sources, flags, experiments),
     /** Resolves if the default board can be served, even a stale one. */
     async checkReady(): Promise<void> {
-      await list('GET', '', {});
+      await list('GET', '', { shopper: {}, hasKey: true });
     },
     async stop(): Promise<void> {
       await Promise.all([following.stop(), experiments.stop()]);

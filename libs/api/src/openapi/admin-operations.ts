@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import * as replies from '../admin-replies.ts';
+import * as audit from '../audit.ts';
 import * as exclusions from '../exclusions.ts';
 import * as experiments from '../experiments.ts';
 import * as fraud from '../fraud.ts';
@@ -10,7 +11,6 @@ import { shopperHeaders } from './shop-operations.ts';
 export const administering: OperationGroup = {
   name: 'Admin',
   description: 'Scores, merchandising and experiments. The console is built on these.',
-  security: ['adminKey'],
   operations: [
     {
       id: 'listScoredRanking',
@@ -37,6 +37,7 @@ export const administering: OperationGroup = {
       id: 'setProductState',
       route: 'PATCH /api/v1/admin/products/{id}',
       summary: 'Hide a product, or mark it sold out',
+      description: 'It stays hidden through catalogue updates, until it is shown here again.',
       body: queries.productStateSchema,
       example: { soldOut: false },
       reply: replies.adminProductSchema,
@@ -145,6 +146,13 @@ export const administering: OperationGroup = {
       summary: 'The latest rejected events, with their reasons',
       reply: replies.rejectListSchema,
     },
+    {
+      id: 'listAuditTrail',
+      route: 'GET /api/v1/admin/audit',
+      summary: 'Who changed what, by an admin route or a command',
+      query: audit.auditQuerySchema,
+      reply: audit.auditTrailSchema,
+    },
   ],
 };
 
@@ -153,7 +161,6 @@ const rolesSchema = z.object({ roles: z.array(z.string()).describe('What this pr
 export const operating: OperationGroup = {
   name: 'Operating',
   description: 'Every process answers these, whatever its roles.',
-  security: [],
   operations: [
     { id: 'getHealth', route: 'GET /healthz', summary: 'The process is alive', reply: rolesSchema },
     { id: 'getReadiness', route: 'GET /readyz', summary: 'Boards can be served', reply: rolesSchema },
@@ -161,7 +168,6 @@ export const operating: OperationGroup = {
       id: 'getMetrics',
       route: 'GET /metrics',
       summary: 'Prometheus metrics',
-      security: ['adminKey'],
       reply: 'text/plain',
     },
     {

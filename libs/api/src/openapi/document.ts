@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { accessRuleOf } from '../access/rules.ts';
 import { type ErrorCode, STATUS_BY_CODE } from '../http/envelope.ts';
 import { failureSchema } from '../replies.ts';
 import { administering, operating } from './admin-operations.ts';
@@ -10,7 +11,7 @@ const GROUPS = [reading, sending, administering, operating];
 
 const ERROR_MEANINGS: Record<ErrorCode, string> = {
   BAD_REQUEST: 'The message names the faulty field or value, and the choices',
-  UNAUTHORIZED: 'The key or signature is missing or wrong',
+  UNAUTHORIZED: 'The key or signature is missing, wrong or revoked, or the key has another role',
   NOT_FOUND: 'There is no such thing',
   METHOD_NOT_ALLOWED: 'The Allow header lists the methods that the path takes',
   TOO_LARGE: 'The body has too many bytes or entries, and nothing of it was taken',
@@ -37,18 +38,17 @@ function envelopeOf(data: JsonSchema): JsonSchema {
   return { type: 'object', properties: { meta, data }, required: ['meta', 'data'] };
 }
 
+/** Any one of these will do. An empty one stands for no key. */
+function securityOf({ route, signature }: Operation): Record<string, never[]>[] {
+  const { roles, keyless } = accessRuleOf(route);
+  const keys = roles.map((role) => ({ [`${role}Key`]: [] }));
+  if (signature) return [...keys, { [signature]: [] }];
+  return keyless && keys.length > 0 ? [{}, ...keys] : keys;
+}
+
 function describeOperation(operation: Operation, group: OperationGroup, jsonOf: JsonOf) {
-  const {
-    id,
-    route,
-    summary,
-    description,
-    security = group.security,
-    query,
-    headers,
-    body,
-    reply,
-  } = operation;
+  const { id, route, summary, description, query, headers, body, reply } = operation;
+  const security = securityOf(operation);
   const parameters = [
     ...[...route.matchAll(/{(\w+)}/g)].map(([, name = '']) => ({
       name,
@@ -74,7 +74,7 @@ function describeOperation(operation: Operation, group: OperationGroup, jsonOf: 
     tags: [group.name],
     summary,
     description,
-    security: security.map((scheme) => ({ [scheme]: [] })),
+    security,
     parameters,
     requestBody: body && {
       required: true,
@@ -112,7 +112,7 @@ export function createOpenApiDocument(version: string) {
       title: 'bestboard API',
       version,
       description:
-        'Real-time product rankings for an online shop. A reply is {"meta": {"result": "SUCCESS"}, "data": …}, or {"meta": {"result": "FAIL", "errorCode": …, "message": …}}. The command "bestboard keys" prints the keys.',
+        'Real-time product rankings for an online shop. A reply is {"meta": {"result": "SUCCESS"}, "data": …}, or {"meta": {"result": "FAIL", "errorCode": …, "message": …}}. Send a key as "Authorization: Bearer KEY"; "bestboard keys create" makes one.',
       license: { name: 'MIT', identifier: 'MIT' },
     },
     // Relative to this document, so it holds behind a proxy's path too.

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { KeyRole } from '../access/rules.ts';
 import type { ErrorCode } from '../http/envelope.ts';
 
 /** One route, with the very schemas that the server reads its requests by. */
@@ -8,8 +9,8 @@ export interface Operation {
   route: `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`;
   summary: string;
   description?: string;
-  /** Any one of these will do. The group's by default. */
-  security?: SecurityScheme[];
+  /** It stands in for a key. Which keys count is in `ACCESS_RULES`. */
+  signature?: SecurityScheme;
   query?: z.ZodObject;
   headers?: z.ZodObject;
   body?: z.ZodType;
@@ -23,11 +24,14 @@ export interface Operation {
 export interface OperationGroup {
   name: string;
   description: string;
-  security: SecurityScheme[];
   operations: Operation[];
 }
 
-const bearer = (description: string) => ({ type: 'http', scheme: 'bearer', description });
+const bearer = (role: KeyRole) => ({
+  type: 'http',
+  scheme: 'bearer',
+  description: `A key with the role ${role}`,
+});
 const signature = (name: string, description: string) => ({
   type: 'apiKey',
   in: 'header',
@@ -36,8 +40,11 @@ const signature = (name: string, description: string) => ({
 });
 
 export const SECURITY_SCHEMES = {
-  ingestKey: bearer('The ingest key, as "Authorization: Bearer KEY"'),
-  adminKey: bearer('The admin key, as "Authorization: Bearer KEY"'),
+  readKey: bearer('read'),
+  ingestKey: bearer('ingest'),
+  metricsKey: bearer('metrics'),
+  merchandiserKey: bearer('merchandiser'),
+  adminKey: bearer('admin'),
   segmentSignature: signature('X-Signature', "X-Signature, the body's HMAC under BESTBOARD_SEGMENT_SECRET"),
   shopifySignature: signature(
     'X-Shopify-Hmac-Sha256',

@@ -13,9 +13,10 @@ const routeName = ({ method, path }: Route) =>
 
 function renderRoute(route: Route): Html {
   const { operationId, summary, description, security, parameters, requestBody, responses } = route;
-  const keys = security
-    .flatMap(Object.keys)
-    .map((name) => SECURITY_SCHEMES[name as SecurityScheme].description);
+  const keys = security.map((scheme) => {
+    const [name] = Object.keys(scheme) as SecurityScheme[];
+    return name ? SECURITY_SCHEMES[name].description : 'No key, within the public limits';
+  });
   const fields = parameters.map(({ name, in: place, required, description, schema }) => ({
     name,
     notes: required ? [place, 'required'] : [place],
@@ -31,7 +32,7 @@ function renderRoute(route: Route): Html {
   return html`<section id="${operationId}">
     <h3>${summary}</h3>${routeName(route)}
     ${description && html`<p>${description}</p>`}
-    ${keys.length > 0 && html`<h4>Needs</h4>${keys.join('; or ')}`}
+    ${keys.length > 0 && html`<h4>Needs one of</h4>${keys.join('. ')}`}
     ${fields.length > 0 && html`<h4>Parameters</h4>${renderFields(fields)}`}
     ${body && html`<h4>Body</h4>${renderSchema(body.schema)}`}
     ${body?.example !== undefined && html`<pre tabindex="0">${JSON.stringify(body.example, null, 2)}</pre>`}

@@ -13,8 +13,8 @@ export const shopperHeaders = z
 
 export const reading: OperationGroup = {
   name: 'Reading',
-  description: 'For storefronts. These need no key, and their replies hold no score, signal or weight.',
-  security: [],
+  description:
+    'For storefronts. Their replies hold no score, signal or weight. With no key they reach only the public rankings, places (1,000 by default) and days (62).',
   operations: [
     {
       id: 'listRanking',
@@ -42,7 +42,7 @@ export const reading: OperationGroup = {
       id: 'getRank',
       route: 'GET /api/v1/products/{id}',
       summary: "A product's place on a board",
-      description: 'However far down it is. A hidden product gives 404.',
+      description: 'With a key, however far down it is. A hidden product gives 404.',
       query: queries.facetQuerySchema,
       headers: shopperHeaders,
       reply: replies.productRankSchema,
@@ -87,7 +87,6 @@ export const sending: OperationGroup = {
   name: 'Sending',
   description:
     'For servers, never browsers. A request holds up to 10,000 entries and 10 MB, and is safe to send again. One bad entry never blocks the others.',
-  security: ['ingestKey'],
   operations: [
     {
       id: 'sendEvents',
@@ -130,7 +129,7 @@ export const sending: OperationGroup = {
       route: 'POST /api/v1/webhooks/segment',
       summary: "Segment's webhook destination",
       description: 'Calls other than identify, alias and e-commerce track calls are ignored.',
-      security: ['ingestKey', 'segmentSignature'],
+      signature: 'segmentSignature',
       body: z
         .union([z.looseObject({}), z.array(z.looseObject({}))])
         .describe('One Segment call, a list of calls, or {"batch": [...]}'),
@@ -142,7 +141,7 @@ export const sending: OperationGroup = {
       route: 'POST /api/v1/webhooks/shopify',
       summary: "Shopify's order, refund and product webhooks",
       description: '404 until the secret is set. A signed delivery gets 200 even if it is rejected.',
-      security: ['shopifySignature'],
+      signature: 'shopifySignature',
       headers: z.object({
         'X-Shopify-Topic': z
           .string()

@@ -93,8 +93,8 @@ export class CatalogueMirror {
       url,
       categories,
       sold_out: soldOut,
-      hidden,
     } = row;
+    const hidden = row.hidden || row.taken_down;
     const before = this.listingOf(productId);
     const listing = getOrAdd(this.#listings, JSON.stringify([categories, soldOut, hidden]), () => ({
       categories: withAncestors(categories),
@@ -110,8 +110,9 @@ export class CatalogueMirror {
       categories,
       soldOut,
     };
-    if (row.removed) this.#products.delete(productId);
-    else this.#products.set(productId, { listing, detailsJson: JSON.stringify(details) });
+    if (row.removed && !hidden) this.#products.delete(productId);
+    else
+      this.#products.set(productId, { listing, detailsJson: JSON.stringify(row.removed ? null : details) });
     if (listing === before) return;
     for (const category of before.categories) this.#members.get(category)?.delete(productId);
     for (const category of listing.categories)

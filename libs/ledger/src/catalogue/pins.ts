@@ -1,4 +1,5 @@
 import { InputError, type Pin, type PinTerms } from '@bestboard/ranking';
+import { audit } from '../audit/trail.ts';
 import type { Db } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import { type Write, write } from '../log/write.ts';
@@ -15,22 +16,27 @@ const toPin = (row: { pin_id: number; pin: unknown }): Pin => ({ id: row.pin_id,
 
 async function recordChange(
   current: Write,
-  changedAtMs: number,
+  by: string,
   action: PinChange['action'],
   { id, ...terms }: Pin,
 ): Promise<void> {
   current.changesCatalogue = true;
   await current.trx
     .insertInto('pin_changes')
-    .values({ changed_at_ms: changedAtMs, action, pin_id: id, pin: JSON.stringify(terms) })
+    .values({ changed_at_ms: current.ledger.clock(), action, pin_id: id, pin: JSON.stringify(terms) })
     .execute();
+  const { note: _, ...details } = terms;
+  await audit(current, by, {
+    action: action === 'created' ? 'pin.create' : 'pin.remove',
+    details: { pinId: id, ...details },
+  });
 }
 
 export async function listPins(db: Db): Promise<Pin[]> {
   return (await db.selectFrom('pins').selectAll().orderBy('pin_id').execute()).map(toPin);
 }
 
-export function createPin(ledger: Ledger, terms: PinTerms): Promise<Pin> {
+export function createPin(ledger: Ledger, terms: PinTerms, by: string): Promise<Pin> {
   return write(ledger, async (current) => {
     const pins = await listPins(current.trx);
     const ended = pins.filter((pin) => Date.parse(pin.endsAt) <= ledger.clock()).map((pin) => pin.id);
@@ -42,19 +48,19 @@ export function createPin(ledger: Ledger, terms: PinTerms): Promise<Pin> {
       .values({ pin: JSON.stringify(terms) })
       .returningAll()
       .executeTakeFirstOrThrow();
-    await recordChange(current, ledger.clock(), 'created', toPin(row));
+    await recordChange(current, by, 'created', toPin(row));
     return toPin(row);
   });
 }
 
-export function removePin(ledger: Ledger, id: number): Promise<Pin | undefined> {
+export function removePin(ledger: Ledger, id: number, by: string): Promise<Pin | undefined> {
   return write(ledger, async (current) => {
     const row = await current.trx
       .deleteFrom('pins')
       .where('pin_id', '=', id)
       .returningAll()
       .executeTakeFirst();
-    if (row) await recordChange(current, ledger.clock(), 'removed', toPin(row));
+    if (row) await recordChange(current, by, 'removed', toPin(row));
     return row && toPin(row);
   });
 }

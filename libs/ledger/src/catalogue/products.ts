@@ -12,7 +12,15 @@ export type ProductRow = Tables['products'];
 
 function blankRow(productId: string): ProductRow {
   const details = { name: null, brand: null, price: null, image_url: null, url: null, categories: [] };
-  return { product_id: productId, ...details, sold_out: false, hidden: false, removed: true, seq: 0 };
+  return {
+    product_id: productId,
+    ...details,
+    sold_out: false,
+    hidden: false,
+    taken_down: false,
+    removed: true,
+    seq: 0,
+  };
 }
 
 function updatedRow(row: ProductRow, update: ProductUpdate): ProductRow {
@@ -63,6 +71,7 @@ async function storeCategories({ trx, seq }: Write, categories: Set<string>): Pr
   refuseIfTooMany(count);
 }
 
+/** A stored row keeps its `taken_down`. */
 async function storeRows(current: Write, rows: ProductRow[]): Promise<void> {
   if (rows.length === 0) return;
   const { trx, seq } = current;
@@ -128,7 +137,7 @@ export async function removeProducts(current: Write, productIds: readonly string
 export async function searchProducts({ db }: Ledger, text: string, limit: number): Promise<string[]> {
   const { rows } = await sql<{ product_id: string }>`
     select product_id from products
-    where not removed and (product_id = ${text} or strpos(lower(concat_ws(' ', brand, name)), lower(${text})) > 0)
+    where (taken_down or not removed) and (product_id = ${text} or strpos(lower(concat_ws(' ', brand, name)), lower(${text})) > 0)
     order by product_id = ${text} desc, product_id limit ${limit}
   `.execute(db);
   return rows.map((row) => row.product_id);

@@ -111,6 +111,7 @@ export interface Tables {
     categories: string[];
     sold_out: boolean;
     hidden: boolean;
+    taken_down: boolean;
     removed: boolean;
     seq: number;
   };
@@ -145,6 +146,16 @@ export interface Tables {
     id: string;
     before: unknown;
     after: unknown;
+  };
+  api_keys: { name: string; role: string; hash: string; created_at_ms: number };
+  revoked_built_in_keys: { name: string };
+  audit: {
+    audit_id: Generated<number>;
+    at_ms: number;
+    key_name: string;
+    action: string;
+    details: Record<string, unknown>;
+    token: string | null;
   };
   rejects: {
     reject_id: Generated<number>;

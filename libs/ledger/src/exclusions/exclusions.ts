@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { InputError, inChunks, Rules, sumOf } from '@bestboard/ranking';
 import { sql } from 'kysely';
+import type { AuditedChange } from '../audit/changes.ts';
+import { audit, COMMAND_LINE } from '../audit/trail.ts';
 import { pack } from '../database/packed.ts';
 import type { Ledger } from '../ledger.ts';
 import { rehearse, type Write, write } from '../log/write.ts';
@@ -80,8 +82,19 @@ async function lookUp(current: Write, ids: readonly string[] = []) {
 
 const readStored = async ({ trx }: Write, id: number) => (await listExclusions({ db: trx }, id)).at(0);
 
+function creationOf(exclusionId: number, exclusion: NewExclusion): AuditedChange {
+  const { shoppers = [], productIds = [], anonymous = false, types, fromMs, toMs } = exclusion;
+  const [from, to] = [fromMs, toMs].map((ms) => (ms === undefined ? undefined : new Date(ms).toISOString()));
+  const counts = { shopperCount: shoppers.length, productCount: productIds.length };
+  return { action: 'exclusion.create', details: { exclusionId, ...counts, anonymous, types, from, to } };
+}
+
 /** Later events are excluded at once. Those that are stored follow, by a recount. */
-export async function createExclusion(ledger: Ledger, { shoppers, ...terms }: NewExclusion) {
+export async function createExclusion(
+  ledger: Ledger,
+  { shoppers, ...terms }: NewExclusion,
+  by = COMMAND_LINE,
+) {
   const { unknownShoppers } = await rehearse(ledger, async (current) => {
     await refuseIfTooMany(current, shoppers?.length ?? 0);
     return lookUp(current, shoppers);
@@ -106,13 +119,18 @@ export async function createExclusion(ledger: Ledger, { shoppers, ...terms }: Ne
       .executeTakeFirstOrThrow();
     announceRules(current);
     await queueRecount(current, { exclusionId: id });
+    await audit(current, by, creationOf(id, { shoppers, ...terms }));
     return readStored(current, id);
   });
   return { stored: stored as StoredExclusion, unknownShoppers };
 }
 
 /** Has all that an exclusion took given back. Gives the exclusion, if there is one with this id. */
-export function liftExclusion(ledger: Ledger, id: number): Promise<StoredExclusion | undefined> {
+export function liftExclusion(
+  ledger: Ledger,
+  id: number,
+  by = COMMAND_LINE,
+): Promise<StoredExclusion | undefined> {
   return write(ledger, async (current) => {
     const { trx } = current;
     if ((await readStored(current, id))?.liftedAtMs === null) {
@@ -126,6 +144,7 @@ export function liftExclusion(ledger: Ledger, id: number): Promise<StoredExclusi
       // If it is still being applied, that ends here. The new recount covers the same facts.
       await trx.deleteFrom('recounts').where('exclusion_id', '=', id).execute();
       await queueRecount(current, { exclusionId: id });
+      await audit(current, by, { action: 'exclusion.lift', details: { exclusionId: id } });
     }
     return readStored(current, id);
   });

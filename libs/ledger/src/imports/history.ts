@@ -1,5 +1,6 @@
 import { InputError } from '@bestboard/ranking';
 import { sql } from 'kysely';
+import { audit, COMMAND_LINE } from '../audit/trail.ts';
 import type { FileReading, Tables } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Write } from '../log/write.ts';
@@ -44,6 +45,10 @@ export async function startImport(
     await staging.connection.query('select pg_advisory_lock(hashtextextended($1, 0))', [
       lockName(ledger, importId),
     ]);
+    await audit({ ledger, trx }, COMMAND_LINE, {
+      action: 'import.start',
+      details: { importId, kind, fileCount: files.length },
+    });
     return importId;
   });
 }
@@ -83,6 +88,10 @@ export async function startUndo({ ledger, trx }: Write, importId: number): Promi
   if (found.state === 'undone') throw new InputError(`import ${importId} has been undone already`);
   if (!found.idle) throw new InputError(`import ${importId} is still running; stop it or let it finish`);
   await setImportState({ db: trx }, importId, 'partly undone');
+  await audit({ ledger, trx }, COMMAND_LINE, {
+    action: 'import.undo',
+    details: { importId, kind: found.kind },
+  });
   return found;
 }
 

@@ -4,6 +4,7 @@ import { importTables } from './003-imports.ts';
 import { journalTables } from './004-journal.ts';
 import { streamTables } from './005-streams.ts';
 import { importReadings } from './006-import-readings.ts';
+import { accessTables } from './007-access.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
 export const MIGRATIONS: readonly string[] = [
@@ -13,4 +14,5 @@ export const MIGRATIONS: readonly string[] = [
   journalTables,
   streamTables,
   importReadings,
+  accessTables,
 ];

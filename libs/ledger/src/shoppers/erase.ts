@@ -1,4 +1,5 @@
 import { sql } from 'kysely';
+import { audit, COMMAND_LINE } from '../audit/trail.ts';
 import { removeEarlyMarks } from '../counting/early-marks.ts';
 import { anyOf, given } from '../database/bulk.ts';
 import { keepErasedOut } from '../exclusions/erased.ts';
@@ -29,7 +30,7 @@ async function noteForExperiments({ trx, ledger }: Write, erased: readonly Erase
  * Erases a user or session id, and the sessions in which that user was seen. What they did stays, under keys that no
  * id leads to any more, so boards do not change and nothing has to be searched.
  */
-export function eraseShopper(ledger: Ledger, id: string): Promise<void> {
+export function eraseShopper(ledger: Ledger, id: string, by = COMMAND_LINE): Promise<void> {
   return write(ledger, async (current) => {
     const { trx } = current;
     const ownIds = asEither(id);
@@ -58,5 +59,6 @@ export function eraseShopper(ledger: Ledger, id: string): Promise<void> {
     );
     await trx.deleteFrom('shoppers').where('user_id', '=', id).execute();
     await sql`delete from imported_edits where subject = 'shopper' and id = ${id}`.execute(trx);
+    await audit(current, by, { action: 'shopper.erase', details: {} });
   });
 }

@@ -1,4 +1,12 @@
-import { ApiError, type PinList, type PinRequest, pinRequestSchema, readJson, success } from '@bestboard/api';
+import {
+  ApiError,
+  keyNameOf,
+  type PinList,
+  type PinRequest,
+  pinRequestSchema,
+  readJson,
+  success,
+} from '@bestboard/api';
 import { createPin, listPinChanges, listPins, removePin } from '@bestboard/ledger';
 import {
   InputError,
@@ -58,14 +66,13 @@ export function pinRoutes(sources: Sources): Hono {
         })),
       } satisfies PinList);
     })
-    .post('/', async (c) =>
-      success(
-        await createPin(ledger, await readPin(sources, validate(pinRequestSchema, await readJson(c.req)))),
-      ),
-    )
+    .post('/', async (c) => {
+      const terms = await readPin(sources, validate(pinRequestSchema, await readJson(c.req)));
+      return success(await createPin(ledger, terms, keyNameOf(c)));
+    })
     .delete('/:id', async (c) => {
       const id = c.req.param('id');
-      const pin = /^\d{1,9}$/.test(id) && (await removePin(ledger, Number(id)));
+      const pin = /^\d{1,9}$/.test(id) && (await removePin(ledger, Number(id), keyNameOf(c)));
       if (!pin) throw new ApiError('NOT_FOUND', `there is no pin ${quote(id)}`);
       return success(pin);
     });

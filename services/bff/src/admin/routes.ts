@@ -2,6 +2,7 @@ import {
   type AdminProduct,
   adminListQuerySchema,
   explainQuerySchema,
+  keyNameOf,
   productSearchSchema,
   productStateSchema,
   type RankingList,
@@ -12,7 +13,7 @@ import {
   suspectsQuerySchema,
 } from '@bestboard/api';
 import type { Flags } from '@bestboard/flags';
-import { eraseShopper, putProducts, searchProducts } from '@bestboard/ledger';
+import { eraseShopper, searchProducts, setProductState } from '@bestboard/ledger';
 import { readId, validate } from '@bestboard/ranking';
 import { Hono } from 'hono';
 import type { Sources } from '../boards/lookup.ts';
@@ -35,7 +36,7 @@ function listRankings({ ledger }: Sources, flags: Flags): RankingList {
   return { rankings };
 }
 
-/** To be mounted behind the admin key. */
+/** To be mounted through `guardRoutes`. */
 export function adminRoutes(sources: Sources, flags: Flags, experiments: Experiments): Hono {
   const { ledger, catalogue } = sources;
   const boards = createScoredBoards(sources, flags);
@@ -81,14 +82,15 @@ export function adminRoutes(sources: Sources, flags: Flags, experiments: Experim
     )
     .patch('/products/:id', async (c) => {
       const productId = readId('productId', c.req.param('id'));
-      await putProducts(ledger, [{ productId, ...validate(productStateSchema, await readJson(c.req)) }]);
+      const state = validate(productStateSchema, await readJson(c.req));
+      await setProductState(ledger, productId, state, keyNameOf(c));
       return success((await describeProducts([productId]))[0]);
     })
     .delete('/shoppers/:id', async (c) => {
       const id = readId('id', c.req.param('id'));
       // Exposures still in memory would otherwise be written after the erasure.
       await experiments.flush();
-      await eraseShopper(ledger, id);
+      await eraseShopper(ledger, id, keyNameOf(c));
       return success({ erased: true });
     })
     .route('/exclusions', exclusionRoutes(ledger))

@@ -67,12 +67,12 @@ async function arrange(
 }
 
 export async function listPage(lookup: Lookup, query: PageQuery, withScores = false): Promise<Listed> {
-  const { offset, size, cursor } = query;
+  const { offset, size, cursor, places, previousPlaces } = query;
   const previousSpec = previousBoard(lookup.spec, lookup.sources.ledger.calendar);
   const { placed, from, seq } = await arrange(
     lookup,
     query,
-    offset + size + 1,
+    Math.min(offset + size + 1, places),
     withScores,
     requestFor(previousSpec, MOVEMENT_PLACES),
   );
@@ -82,17 +82,17 @@ export async function listPage(lookup: Lookup, query: PageQuery, withScores = fa
   const rest = cursor
     ? placed.filter((entry) => !served.has(fingerprintOf(entry.productId)))
     : placed.slice(offset - from);
-  const entries = rest.slice(0, size);
+  const entries = rest.slice(0, Math.min(size, places - offset));
   const productIds = entries.map((entry) => entry.productId);
 
   const previous =
     entries.length > 0 &&
     (await lookup.read(previousSpec, MOVEMENT_PLACES, { start: 0, count: 0, locate: productIds }));
   const previousRanks = previous
-    ? previous.indexes.map((index) => (index >= 0 && index < MOVEMENT_PLACES ? index + 1 : null))
+    ? previous.indexes.map((index) => (index >= 0 && index < previousPlaces ? index + 1 : null))
     : [];
 
-  const hasNext = rest.length > size;
+  const hasNext = rest.length > size && offset + size < places;
   const next = hasNext
     ? encodeCursor(
         { offset: offset + size, size, served: [...before, ...productIds.map(fingerprintOf)] },

@@ -47,15 +47,15 @@ export class Lookup {
     return this.sources.reader.read(spec, places, excerpt, this.basis, { ...this.#demands, next });
   }
 
-  /** Reads the query's own board, and works out where its pins go. `indexes` are those of `excerpt.locate`. */
+  /** Reads the query's own board, and works out where its pins go. */
   async readOwn(
     places: number,
-    excerpt: Excerpt,
+    excerpt: Omit<Excerpt, 'locate'>,
     next?: BoardRequest,
   ): Promise<{ reading: Reading; layout: PinLayout }> {
-    const locate = [...(excerpt.locate ?? []), ...this.pins.map((pin) => pin.productId)];
+    const locate = this.pins.map((pin) => pin.productId);
     const reading = await this.read(this.spec, places + this.pins.length, { ...excerpt, locate }, next);
-    const ownIndexes = reading.indexes.slice(excerpt.locate?.length ?? 0).filter((index) => index >= 0);
+    const ownIndexes = reading.indexes.filter((index) => index >= 0);
     return {
       reading,
       layout: new PinLayout(
@@ -66,16 +66,15 @@ export class Lookup {
     };
   }
 
-  /** Each product's rank, or null if it is not within the board's first `places`. */
+  /** The rank that each product earned, whatever is pinned, or null if that is not within the first `places`. */
   async ranksOf(
     productIds: readonly string[],
     places = Number.POSITIVE_INFINITY,
   ): Promise<(number | null)[]> {
-    const { reading, layout } = await this.readOwn(places, { start: 0, count: 0, locate: productIds });
+    const { indexes } = await this.read(this.spec, places, { start: 0, count: 0, locate: productIds });
     return productIds.map((productId, at) => {
-      const ownIndex = reading.indexes[at] ?? -1;
-      const index = layout.pinned.get(productId) ?? (ownIndex < 0 ? places : layout.indexOf(ownIndex));
-      return index < places && isListed(this.sources.catalogue.listingOf(productId), this.query)
+      const index = indexes[at] ?? -1;
+      return index >= 0 && index < places && isListed(this.sources.catalogue.listingOf(productId), this.query)
         ? index + 1
         : null;
     });

@@ -21,7 +21,7 @@ export interface Patience {
   onProgress?(share: number): void;
 }
 
-/** What the admin API and the command line do with exclusions. */
+/** What the admin API and the command line do with exclusions. `by` is the name of the API's key. */
 export function createExclusionService(ledger: Ledger) {
   const find = async (id: number) => (await listExclusions(ledger, id)).at(0);
   const readRequest = async (request: ExclusionRequest) => ({
@@ -58,14 +58,14 @@ export function createExclusionService(ledger: Ledger) {
       };
     },
 
-    async create(request: ExclusionRequest, patience: Patience): Promise<ExclusionReply> {
+    async create(request: ExclusionRequest, patience: Patience, by?: string): Promise<ExclusionReply> {
       const exclusion = await readRequest(request);
-      const { stored, unknownShoppers } = await createExclusion(ledger, exclusion);
+      const { stored, unknownShoppers } = await createExclusion(ledger, exclusion, by);
       return { ...(await seeThrough(stored, patience)), warnings: warningsOn(exclusion, unknownShoppers) };
     },
 
-    async lift(id: string, patience: Patience): Promise<ExclusionReply> {
-      const stored = /^\d{1,9}$/.test(id) && (await liftExclusion(ledger, Number(id)));
+    async lift(id: string, patience: Patience, by?: string): Promise<ExclusionReply> {
+      const stored = /^\d{1,9}$/.test(id) && (await liftExclusion(ledger, Number(id), by));
       if (!stored) throw new ApiError('NOT_FOUND', `there is no exclusion ${quote(id)}`);
       const warnings = warningsOnLifting(stored.terms, await readJournalStartMs(ledger.db));
       return { ...(await seeThrough(stored, patience)), warnings };

@@ -1,6 +1,7 @@
 import {
   exclusionQuerySchema,
   exclusionRequestSchema,
+  keyNameOf,
   MAX_EXCLUSION_BYTES,
   readJson,
   readQuery,
@@ -19,12 +20,15 @@ export function exclusionRoutes(ledger: Ledger): Hono {
   const briefly = () => ({ signal: AbortSignal.timeout(PATIENCE_MS) });
   return new Hono()
     .get('/', async () => success(await exclusions.list()))
-    .post('/', async ({ req }) => {
+    .post('/', async (c) => {
+      const { req } = c;
       const { dryRun } = readQuery(req, exclusionQuerySchema);
       const request = validate(exclusionRequestSchema, await readJson(req, MAX_EXCLUSION_BYTES));
       return success(
-        await (dryRun ? exclusions.preview(request, req.raw.signal) : exclusions.create(request, briefly())),
+        await (dryRun
+          ? exclusions.preview(request, req.raw.signal)
+          : exclusions.create(request, briefly(), keyNameOf(c))),
       );
     })
-    .delete('/:id', async ({ req }) => success(await exclusions.lift(req.param('id'), briefly())));
+    .delete('/:id', async (c) => success(await exclusions.lift(c.req.param('id'), briefly(), keyNameOf(c))));
 }

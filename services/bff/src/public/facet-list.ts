@@ -1,7 +1,8 @@
 import type { CategoryNode, FacetList } from '@bestboard/api';
-import { AGE_FACETS, GENDER_FACETS, PERIODS } from '@bestboard/ranking';
+import { AGE_FACETS, GENDER_FACETS, getOrAdd, PERIODS } from '@bestboard/ranking';
 import type { Sources } from '../boards/lookup.ts';
 import { periodsOf } from '../query/board-query.ts';
+import { rankingsOpenTo } from './limits.ts';
 
 const UNKNOWN_CURRENCY_SHOWN_AS = 'USD';
 
@@ -22,27 +23,27 @@ function categoryTree({ catalogue }: Sources): CategoryNode[] {
   return roots;
 }
 
-/** Gives the facet list as JSON, made once for each state of the catalogue. */
-export function createFacetList(sources: Sources): () => string {
+function listFacets(sources: Sources, hasKey: boolean): FacetList {
   const { ledger, catalogue } = sources;
-  const { rankings, currency } = ledger.config;
-  let made: { seq: number; json: string } | undefined;
-  return () => {
-    if (made?.seq !== catalogue.seq) {
-      const facets: FacetList = {
-        rankings: Object.keys(rankings),
-        periods: [...PERIODS],
-        periodsByRanking: Object.fromEntries(
-          Object.entries(rankings).map(([name, ranking]) => [name, periodsOf(ranking)]),
-        ),
-        genders: [...GENDER_FACETS],
-        ages: [...AGE_FACETS],
-        categories: categoryTree(sources),
-        currency: currency ?? catalogue.firstCurrency ?? UNKNOWN_CURRENCY_SHOWN_AS,
-        timeZone: ledger.calendar.timeZone,
-      };
-      made = { seq: catalogue.seq, json: JSON.stringify(facets) };
-    }
-    return made.json;
+  const rankings = rankingsOpenTo(ledger, hasKey);
+  return {
+    rankings: rankings.map(([name]) => name),
+    periods: [...PERIODS],
+    periodsByRanking: Object.fromEntries(rankings.map(([name, ranking]) => [name, periodsOf(ranking)])),
+    genders: [...GENDER_FACETS],
+    ages: [...AGE_FACETS],
+    categories: categoryTree(sources),
+    currency: ledger.config.currency ?? catalogue.firstCurrency ?? UNKNOWN_CURRENCY_SHOWN_AS,
+    timeZone: ledger.calendar.timeZone,
+  };
+}
+
+/** Gives the facet list as JSON, made once for each state of the catalogue and kind of reader. */
+export function createFacetList(sources: Sources): (hasKey: boolean) => string {
+  const { catalogue } = sources;
+  let made: { seq: number; jsonByKeyed: Map<boolean, string> } | undefined;
+  return (hasKey) => {
+    if (made?.seq !== catalogue.seq) made = { seq: catalogue.seq, jsonByKeyed: new Map() };
+    return getOrAdd(made.jsonByKeyed, hasKey, () => JSON.stringify(listFacets(sources, hasKey)));
   };
 }

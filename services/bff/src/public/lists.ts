@@ -10,8 +10,9 @@ import type { Choice, FlagFacets, Flags } from '@bestboard/flags';
 import { getOrAdd, type Shopper, validate } from '@bestboard/ranking';
 import { LRUCache } from 'lru-cache';
 import type { Sources } from '../boards/lookup.ts';
-import { type PageQuery, readPageQuery, toListQuery } from '../query/board-query.ts';
+import { type PageQuery, toListQuery } from '../query/board-query.ts';
 import { flagFacetsOf } from '../query/shopper.ts';
+import { type Reader, readOpenPage } from './limits.ts';
 import type { PageCache } from './page-cache.ts';
 
 interface Understood {
@@ -22,34 +23,30 @@ interface Understood {
   pageKeys: Map<string, string>;
 }
 
-const VARY = 'x-user-id, x-session-id';
+const VARY = 'x-user-id, x-session-id, authorization';
 const ANYONE = { ...JSON_HEADERS, vary: VARY, 'cache-control': 'public, max-age=1' };
-const ONE_SHOPPER = { ...JSON_HEADERS, vary: VARY, 'cache-control': 'private, no-cache' };
+const ONE_READER = { ...JSON_HEADERS, vary: VARY, 'cache-control': 'private, no-cache' };
 
-/** Keeps a CDN from handing one shopper's variant to another. */
-export function cacheHeadersFor({ userId, sessionId }: Shopper): Record<string, string> {
-  return userId === undefined && sessionId === undefined ? ANYONE : ONE_SHOPPER;
+/** Keeps a CDN from handing one shopper's variant to another, or what a key opened to a reader with none. */
+export function cacheHeadersFor({ shopper: { userId, sessionId }, hasKey }: Reader): Record<string, string> {
+  return !hasKey && userId === undefined && sessionId === undefined ? ANYONE : ONE_READER;
 }
 
-const READERS = {
+const PARSERS = {
   GET: (search: string): ListQuery => validate(listQuerySchema, readParameters(search)),
   POST: (body: string): ListQuery =>
     toListQuery(validate(bestItemsSchema, body.trim() ? parseJson(body, 'the body') : {})),
 };
 
-/** A date may be `today`, so a query that has one is read again this often. */
+/** A date may be `today`, or leave the public days, so a query that has one is read again this often. */
 const DATED_QUERY_TTL_MS = 500;
 const MAX_QUERY_CACHE_BYTES = 32 * 1024 * 1024;
 
 /** Answers the public facet query from its raw text: the query string of a GET, or the body of a POST. */
-export type ListService = (
-  method: 'GET' | 'POST',
-  text: string,
-  shopper: Shopper,
-) => Buffer | Promise<Buffer>;
+export type ListService = (method: 'GET' | 'POST', text: string, reader: Reader) => Buffer | Promise<Buffer>;
 
 export function createListService(
-  { ledger, catalogue }: Sources,
+  sources: Sources,
   pages: PageCache,
   flags: Flags,
   expose: (ranking: string, choice: Choice, shopper: Shopper) => void,
@@ -59,21 +56,25 @@ export function createListService(
       maxSize: MAX_QUERY_CACHE_BYTES,
       sizeCalculation: (_, text) => 1000 + 8 * text.length,
     });
-  const understoodByText = { GET: newCache(), POST: newCache() };
+  const keyless = { GET: newCache(), POST: newCache() };
+  const keyed = { GET: newCache(), POST: newCache() };
+  const understoodByText = (method: 'GET' | 'POST', hasKey: boolean) => (hasKey ? keyed : keyless)[method];
 
-  const understand = async (method: 'GET' | 'POST', text: string): Promise<Understood> => {
-    const input = READERS[method](text);
-    const query = await readPageQuery(ledger, catalogue, input);
+  const understand = async (method: 'GET' | 'POST', text: string, hasKey: boolean): Promise<Understood> => {
+    const input = PARSERS[method](text);
+    const query = await readOpenPage(sources, input, hasKey);
     const key = JSON.stringify([
       query.key,
       query.dateWallMs,
       query.offset,
       query.size,
       query.fill,
+      query.places,
+      query.previousPlaces,
       input.cursor,
     ]);
     const understood = { query, key, flagFacets: flagFacetsOf(query), pageKeys: new Map() };
-    understoodByText[method].set(
+    understoodByText(method, hasKey).set(
       text,
       understood,
       input.date === undefined ? {} : { ttl: DATED_QUERY_TTL_MS },
@@ -95,10 +96,10 @@ export function createListService(
     return body instanceof Promise ? body.then(exposed) : exposed(body);
   };
 
-  return (method, text, shopper) => {
-    const known = understoodByText[method].get(text);
+  return (method, text, { shopper, hasKey }) => {
+    const known = understoodByText(method, hasKey).get(text);
     return known
       ? serve(known, shopper)
-      : understand(method, text).then((understood) => serve(understood, shopper));
+      : understand(method, text, hasKey).then((understood) => serve(understood, shopper));
   };
 }

@@ -1,26 +1,27 @@
 import { ApiError, type BestPlaces, type FacetQuery, type ProductRank, type Ranks } from '@bestboard/api';
 import type { Flags } from '@bestboard/flags';
-import { quote, readId, type Shopper } from '@bestboard/ranking';
+import { quote, readId } from '@bestboard/ranking';
 import { Lookup, type Sources } from '../boards/lookup.ts';
-import { readBoardQuery } from '../query/board-query.ts';
 import { flagFacetsOf } from '../query/shopper.ts';
+import { placesOpenTo, type Reader, readOpenBoard } from './limits.ts';
 
 const BEST_PLACES_DEPTH = 1000;
 const MAX_CATEGORIES_SEARCHED = 50;
 
-/** Where given products stand, by the algorithm that the shopper's own lists use. */
+/** The places that given products earned, by the algorithm that the shopper's own lists use. */
 export function createRankService(sources: Sources, flags: Flags) {
   const { ledger, catalogue } = sources;
 
   const lookUp = async (
     input: FacetQuery,
-    shopper: Shopper,
+    { shopper, hasKey }: Reader,
     productIds: readonly string[],
-    places?: number,
+    depth = Number.POSITIVE_INFINITY,
   ) => {
-    const query = await readBoardQuery(ledger, catalogue, input);
+    const query = await readOpenBoard(sources, input, hasKey);
     const { variant, algorithm } = flags.choose(query.rankingName, shopper, flagFacetsOf(query));
     const lookup = new Lookup(sources, query, algorithm);
+    const places = Math.min(depth, placesOpenTo(ledger, hasKey));
     return { ranks: await lookup.ranksOf(productIds, places), variant, stale: lookup.basis.stale };
   };
 
@@ -32,24 +33,29 @@ export function createRankService(sources: Sources, flags: Flags) {
   };
 
   return {
-    async one(given: string, input: FacetQuery, shopper: Shopper): Promise<ProductRank> {
+    async one(given: string, input: FacetQuery, reader: Reader): Promise<ProductRank> {
       const productId = readPublicId(given);
-      const { ranks, ...served } = await lookUp(input, shopper, [productId]);
+      const {
+        ranks: [rank = null],
+        ...served
+      } = await lookUp(input, reader, [productId]);
+      // One that no public page lists may not have been launched.
+      const isOpen = rank !== null || !Number.isFinite(placesOpenTo(ledger, reader.hasKey));
       return {
         productId,
-        product: JSON.parse(catalogue.detailsJsonOf(productId)),
-        rank: ranks[0] ?? null,
+        product: isOpen ? JSON.parse(catalogue.detailsJsonOf(productId)) : null,
+        rank,
         ...served,
       };
     },
 
-    async many(given: readonly (string | number)[], input: FacetQuery, shopper: Shopper): Promise<Ranks> {
+    async many(given: readonly (string | number)[], input: FacetQuery, reader: Reader): Promise<Ranks> {
       const productIds = given.map((id) => readId('productId', id));
-      const { ranks, ...served } = await lookUp(input, shopper, productIds);
+      const { ranks, ...served } = await lookUp(input, reader, productIds);
       return { list: productIds.map((productId, at) => ({ productId, rank: ranks[at] ?? null })), ...served };
     },
 
-    async bestPlaces(given: string, input: FacetQuery, shopper: Shopper): Promise<BestPlaces> {
+    async bestPlaces(given: string, input: FacetQuery, reader: Reader): Promise<BestPlaces> {
       const productId = readPublicId(given);
       const categories = [
         'ALL',
@@ -58,7 +64,7 @@ export function createRankService(sources: Sources, flags: Flags) {
       const found = await Promise.all(
         categories.map(async (category) => ({
           category,
-          ...(await lookUp({ ...input, category: [category] }, shopper, [productId], BEST_PLACES_DEPTH)),
+          ...(await lookUp({ ...input, category: [category] }, reader, [productId], BEST_PLACES_DEPTH)),
         })),
       );
       // Of equal places, the one in the wider category is the better badge; ancestors sort first.

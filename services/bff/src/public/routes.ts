@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import {
   facetQuerySchema,
+  hasKey,
   MAX_QUERY_BYTES,
   placesQuerySchema,
   ranksQuerySchema,
@@ -13,13 +14,14 @@ import {
   successJson,
 } from '@bestboard/api';
 import type { Flags } from '@bestboard/flags';
-import { type Shopper, validate } from '@bestboard/ranking';
+import { validate } from '@bestboard/ranking';
 import { type Context, Hono } from 'hono';
 import { cors } from 'hono/cors';
 import type { Sources } from '../boards/lookup.ts';
 import { toListQuery } from '../query/board-query.ts';
 import { shopperOf } from '../query/shopper.ts';
 import { createFacetList } from './facet-list.ts';
+import type { Reader } from './limits.ts';
 import { cacheHeadersFor, type ListService } from './lists.ts';
 import { createRankService } from './ranks.ts';
 
@@ -36,10 +38,10 @@ function endOfTurn(): Promise<void> {
 }
 
 /** A handler whose reply depends on who asks. Bytes are sent as they are, and anything else as data. */
-const forShopper = (answer: (c: Context, shopper: Shopper) => unknown) => async (c: Context) => {
-  const shopper = shopperOf(c.req);
-  const headers = { ...cacheHeadersFor(shopper) };
-  const reply = await answer(c, shopper);
+const forReader = (answer: (c: Context, reader: Reader) => unknown) => async (c: Context) => {
+  const reader = { shopper: shopperOf(c.req), hasKey: hasKey(c) };
+  const headers = { ...cacheHeadersFor(reader) };
+  const reply = await answer(c, reader);
   await endOfTurn();
   return Buffer.isBuffer(reply)
     ? new Response(reply as Uint8Array<ArrayBuffer>, { headers })
@@ -56,7 +58,7 @@ export function publicRoutes(sources: Sources, flags: Flags, list: ListService):
     const allowOrigins = cors({
       origin: corsOrigins.includes('*') ? '*' : corsOrigins,
       allowMethods: ['GET', 'POST'],
-      allowHeaders: ['content-type', 'x-user-id', 'x-session-id'],
+      allowHeaders: ['authorization', 'content-type', 'x-user-id', 'x-session-id'],
       maxAge: 3600,
     });
     for (const path of PATHS) app.use(path, allowOrigins);
@@ -66,38 +68,36 @@ export function publicRoutes(sources: Sources, flags: Flags, list: ListService):
   return app
     .get(
       '/rankings',
-      forShopper((c, shopper) => list('GET', searchOf(c.req.url), shopper)),
+      forReader((c, reader) => list('GET', searchOf(c.req.url), reader)),
     )
     .post(
       '/best/items',
-      forShopper(async (c, shopper) => list('POST', await readText(c.req, MAX_QUERY_BYTES), shopper)),
+      forReader(async (c, reader) => list('POST', await readText(c.req, MAX_QUERY_BYTES), reader)),
     )
     .get(
       '/ranks',
-      forShopper((c, shopper) => {
+      forReader((c, reader) => {
         const { productId, ...input } = readQuery(c.req, ranksQuerySchema);
-        return ranks.many(productId, input, shopper);
+        return ranks.many(productId, input, reader);
       }),
     )
     .post(
       '/ranks',
-      forShopper(async (c, shopper) => {
+      forReader(async (c, reader) => {
         const { productIds, ...body } = validate(ranksRequestSchema, await readJson(c.req));
-        return ranks.many(productIds, toListQuery(body), shopper);
+        return ranks.many(productIds, toListQuery(body), reader);
       }),
     )
     .get(
       '/products/:id',
-      forShopper((c, shopper) => ranks.one(productIdOf(c), readQuery(c.req, facetQuerySchema), shopper)),
+      forReader((c, reader) => ranks.one(productIdOf(c), readQuery(c.req, facetQuerySchema), reader)),
     )
     .get(
       '/products/:id/places',
-      forShopper((c, shopper) =>
-        ranks.bestPlaces(productIdOf(c), readQuery(c.req, placesQuerySchema), shopper),
-      ),
+      forReader((c, reader) => ranks.bestPlaces(productIdOf(c), readQuery(c.req, placesQuerySchema), reader)),
     )
     .get(
       '/facets',
-      forShopper(() => Buffer.from(successJson(facetList()))),
+      forReader((_, reader) => Buffer.from(successJson(facetList(reader.hasKey)))),
     );
 }

@@ -3,6 +3,7 @@ import type { CatalogueMirror, Ledger } from '@bestboard/ledger';
 import {
   type Facets,
   InputError,
+  MOVEMENT_PLACES,
   PERIODS,
   type Period,
   type Ranking,
@@ -25,6 +26,10 @@ export interface PageQuery extends BoardQuery {
   size: number;
   fill: boolean;
   cursor: Cursor | undefined;
+  /** Where the board ends for this reader. */
+  places: number;
+  /** How far down `previousRank` looks. */
+  previousPlaces: number;
 }
 
 export function periodsOf(ranking: Ranking): Period[] {
@@ -94,7 +99,16 @@ export async function readPageQuery(
   const cursor = input.cursor === undefined ? undefined : decodeCursor(input.cursor, board.key);
   const { page = 1, size = cursor?.size ?? DEFAULT_PAGE_SIZE, fill = false } = input;
   if (cursor && page !== 1) throw new InputError('give either page or cursor, not both');
-  return { ...board, size, fill, cursor, offset: cursor?.offset ?? (page - 1) * size };
+  const offset = cursor?.offset ?? (page - 1) * size;
+  return {
+    ...board,
+    size,
+    fill,
+    cursor,
+    offset,
+    places: Number.POSITIVE_INFINITY,
+    previousPlaces: MOVEMENT_PLACES,
+  };
 }
 
 /** The POST body says the same as the GET parameters, in other words. */

@@ -18,9 +18,10 @@ import { readSettings } from '../shop/settings.ts';
 import { flagsOptionsOf, folderOf } from '../shop/shop.ts';
 import { demoOption } from '../shop/with-shop.ts';
 import { formatFlags } from '../terminal/flags.ts';
+import { auditFlags } from './audit-flags.ts';
 import { rankingArgument } from './ranking-argument.ts';
 
-/** These commands open no database, so the kill switch works while PostgreSQL does not. */
+/** These commands need no database, so the kill switch works while PostgreSQL does not. */
 function optionsOf(command: Command) {
   const settings = readSettings(process.env);
   const has = (path: string) => existsSync(join(settings.BESTBOARD_DATA_DIR, path));
@@ -29,14 +30,11 @@ function optionsOf(command: Command) {
     console.error("There are no flags of your own here yet, so these are the demo's.");
     demo = true;
   }
-  return flagsOptionsOf(
-    readSettings(process.env, demo),
-    loadConfig(settings.BESTBOARD_CONFIG),
-    folderOf(settings, demo),
-  );
+  const config = loadConfig(settings.BESTBOARD_CONFIG);
+  return { ...flagsOptionsOf(readSettings(process.env, demo), config, folderOf(settings, demo)), demo };
 }
 
-function adminOptionsOf(command: Command): FlagAdminOptions {
+function adminOptionsOf(command: Command) {
   const { unleash, ...options } = optionsOf(command);
   const { UNLEASH_ADMIN_TOKEN, UNLEASH_PROJECT, UNLEASH_ENVIRONMENT } = process.env;
   const admin = {
@@ -93,6 +91,8 @@ flagsCommand
         ? `Created ${created.join(', ')} in ${placeOf(options)}`
         : `Every flag exists in ${placeOf(options)}`,
     );
+    if (created.length > 0)
+      await auditFlags({ action: 'flags.create', details: { flags: created } }, options.demo);
   });
 
 flagsCommand
@@ -106,10 +106,12 @@ flagsCommand
     (text, earlier: string[] = []) => [...earlier, text],
   )
   .action(
-    async (ranking: string, shares: string[], { payload = [] }: { payload?: string[] }, command: Command) => {
+    async (ranking: string, given: string[], { payload = [] }: { payload?: string[] }, command: Command) => {
       const options = adminOptionsOf(command);
-      await setSplit(options, ranking, readShares(shares, payload));
-      console.log(`${ranking} is set to ${shares.join(' ')} in ${placeOf(options)}`);
+      const shares = readShares(given, payload);
+      await setSplit(options, ranking, shares);
+      console.log(`${ranking} is set to ${given.join(' ')} in ${placeOf(options)}`);
+      await auditFlags({ action: 'flags.split', details: { ranking, shares } }, options.demo);
     },
   );
 
@@ -121,4 +123,5 @@ flagsCommand
     const options = adminOptionsOf(command);
     await switchOff(options, ranking);
     console.log(`${ranking} is switched off in ${placeOf(options)}`);
+    await auditFlags({ action: 'flags.off', details: { ranking } }, options.demo);
   });

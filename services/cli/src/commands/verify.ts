@@ -1,3 +1,4 @@
+import { audit, COMMAND_LINE } from '@bestboard/ledger';
 import { rebuild, verify } from '@bestboard/ranker';
 import { Command } from 'commander';
 import { runRanker } from '../server/platform.ts';
@@ -40,7 +41,9 @@ export const rebuildCommand = new Command('rebuild')
       const startedMs = performance.now();
       const redis = await reachRedis(shop);
       await runRanker(shop);
-      await rebuild(shop.ledger, redis, signal);
+      const { ledger } = shop;
+      await audit({ ledger, trx: ledger.db }, COMMAND_LINE, { action: 'boards.rebuild', details: {} });
+      await rebuild(ledger, redis, signal);
       console.log(
         `Redis was made again from PostgreSQL in ${((performance.now() - startedMs) / 1000).toFixed(1)} s.`,
       );

@@ -1,17 +1,20 @@
-import { type RejectList, requireKey, success } from '@bestboard/api';
+import { auditQuerySchema, guardRoutes, type RejectList, readQuery, success } from '@bestboard/api';
 import { startBff } from '@bestboard/bff';
 import type { Flags } from '@bestboard/flags';
 import { createIntake, type Intake, ingestRoutes, startKafkaIngest } from '@bestboard/ingest';
 import { listRejects, readHead } from '@bestboard/ledger';
 import { startRanker } from '@bestboard/ranker';
+import { startLoop } from '@bestboard/runtime';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
+import { deliverAuditEntries, readAuditTrail } from '../shop/audit-trail.ts';
 import { readKafkaSettings } from '../shop/kafka-settings.ts';
 import { type Keys, loadKeys } from '../shop/keys.ts';
 import type { Shop } from '../shop/shop.ts';
 import { apiReference } from './api-reference.ts';
 import { consoleFiles } from './console-files.ts';
 import { handleErrors } from './errors.ts';
+import { startKeyring } from './keyring.ts';
 import { listen } from './listen.ts';
 import { createMonitor, type Dependency } from './status.ts';
 
@@ -25,6 +28,7 @@ export interface Platform {
 }
 
 const REJECTS_LISTED = 200;
+const AUDIT_OUTBOX_EVERY_MS = 5000;
 
 /** Becomes the leading ranker if there is none, and otherwise stands by. It stops when the shop closes. */
 export async function runRanker(shop: Shop, { onDemandOnly = false } = {}): Promise<void> {
@@ -58,17 +62,18 @@ function unleashState({ settings }: Shop, flags: Flags): Dependency {
 export async function startPlatform(
   shop: Shop,
   roles: readonly Role[] = ROLES,
-  extraRoutes?: Hono,
+  openRoutes?: Hono,
 ): Promise<Platform> {
   const { ledger, context, settings } = shop;
   const keys = loadKeys(settings, shop.folder);
   const redis = (await shop.redis())();
   const app = new Hono();
-  const adminOnly = requireKey('admin', keys.admin);
   const dependencies: (() => Dependency)[] = [];
   let checkReady = (): Promise<unknown> => readHead(ledger.db);
-  handleErrors(app, context.log);
-  app.use('/api/v1/admin/*', adminOnly);
+  const auditing = startLoop('Entering audit entries', AUDIT_OUTBOX_EVERY_MS, context.log, () =>
+    deliverAuditEntries(shop),
+  );
+  shop.onClose(() => auditing.stop());
 
   if (roles.includes('ranker')) await runRanker(shop);
   if (roles.includes('ingest')) {
@@ -78,7 +83,7 @@ export async function startPlatform(
       segment: settings.BESTBOARD_SEGMENT_SECRET,
       shopify: settings.BESTBOARD_SHOPIFY_SECRET,
     };
-    app.route('/', ingestRoutes(ledger, intake, { ingest: keys.ingest, ...secrets }, context));
+    app.route('/', ingestRoutes(ledger, intake, secrets, context));
   }
   if (roles.includes('bff')) {
     const flags = await shop.flags();
@@ -89,17 +94,19 @@ export async function startPlatform(
     app.route('/', consoleFiles());
     app.route('/', bff.publicRoutes).route('/api/v1/admin', bff.adminRoutes);
   }
-  if (extraRoutes) app.route('/', extraRoutes);
 
   const readStatus = createMonitor(shop, redis, () => dependencies.map((describe) => describe()));
   app
     .route('/', apiReference())
     .get('/healthz', () => success({ roles }))
     .get('/readyz', () => checkReady().then(() => success({ roles })))
-    .get('/metrics', adminOnly, async (c) =>
+    .get('/metrics', async (c) =>
       c.text(await context.metrics.metrics(), 200, { 'content-type': context.metrics.contentType }),
     )
     .get('/api/v1/admin/status', async () => success(await readStatus()))
+    .get('/api/v1/admin/audit', async (c) =>
+      success(await readAuditTrail(shop, readQuery(c.req, auditQuerySchema))),
+    )
     .get('/api/v1/admin/rejects', async () => {
       const rejects = await listRejects(ledger, REJECTS_LISTED);
       return success({
@@ -110,7 +117,15 @@ export async function startPlatform(
       } satisfies RejectList);
     });
 
-  const listener = await listen(getRequestListener(app.fetch), settings.HOST, settings.PORT, context.metrics);
+  const served = guardRoutes(app, await startKeyring(shop, keys));
+  if (openRoutes) served.route('/', openRoutes);
+  handleErrors(served, context.log);
+  const listener = await listen(
+    getRequestListener(served.fetch),
+    settings.HOST,
+    settings.PORT,
+    context.metrics,
+  );
   shop.onClose(() => listener.drain());
-  return { url: listener.url, keys, routes: app.routes };
+  return { url: listener.url, keys, routes: served.routes };
 }

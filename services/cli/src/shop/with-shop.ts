@@ -28,14 +28,32 @@ export interface CommandOptions extends Omit<ShopOptions, 'environment'> {
   orDemo?: boolean;
 }
 
+const hasDemo = () => existsSync(join(readSettings(process.env).BESTBOARD_DATA_DIR, 'demo'));
+const MEANS_DEMO = "There is no shop of your own here yet, so this is the demo's.";
+
+/** With no time zone, it makes no shop. */
+export const openExistingShop = (demo?: boolean) =>
+  openShop({ environment: { ...process.env, BESTBOARD_TIME_ZONE: '' }, demo });
+
+/** Whether the demo is the only shop, which it then tells the user. If PostgreSQL cannot say, it is not. */
+export async function meansDemo(): Promise<boolean> {
+  if (!hasDemo()) return false;
+  try {
+    await (await openExistingShop()).close();
+    return false;
+  } catch (error) {
+    if (error instanceof NoShopError) console.error(MEANS_DEMO);
+    return error instanceof NoShopError;
+  }
+}
+
 async function open({ orDemo, ...options }: CommandOptions): Promise<Shop> {
   const environment = process.env;
   try {
     return await openShop({ environment, ...options });
   } catch (error) {
-    const hasDemo = () => existsSync(join(readSettings(environment).BESTBOARD_DATA_DIR, 'demo'));
     if (!(error instanceof NoShopError && orDemo && hasDemo())) throw error;
-    console.error("There is no shop of your own here yet, so this is the demo's.");
+    console.error(MEANS_DEMO);
     return openShop({ environment, ...options, demo: true });
   }
 }

@@ -1,6 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { queryClient } from './query-client.ts';
 import { type Query, Refusal, type RequestOptions, request } from './request.ts';
+import { useSession } from './session.ts';
 
 export interface Reply<Data> {
   data: Data | undefined;
@@ -19,8 +20,9 @@ const RETRY_MS = 2000;
 
 /** Keeps a reply up to date while the tab is visible, and keeps trying through an outage. */
 export function useReply<Data>(path: string, { query, userId, everyMs }: ReplyOptions): Reply<Data> {
+  const { key } = useSession();
   const result = useQuery({
-    queryKey: [path, query, userId],
+    queryKey: [path, query, userId, key],
     queryFn: ({ signal }) => request<Data>(path, { query, userId, signal }),
     placeholderData: keepPreviousData,
     refetchInterval: ({ state }) => (state.error ? false : everyMs),

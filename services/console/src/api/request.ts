@@ -25,10 +25,10 @@ export function toSearch(query: Query): string {
 /** Headers carry bytes, and the server reads them as UTF-8. */
 const headerText = (text: string) => String.fromCharCode(...new TextEncoder().encode(text));
 
-/** Calls `/api/v1` + `path` and gives the reply's `data`. Only admin paths are sent the key. */
+/** Calls `/api/v1` + `path` and gives the reply's `data`. The key also opens a public path's deep and old boards. */
 export async function request<Data>(path: string, options: RequestOptions = {}): Promise<Data> {
   const { method = 'GET', query = {}, body, userId, signal } = options;
-  const key = path.startsWith('/admin/') ? currentSession().key : null;
+  const { key } = currentSession();
   const timeout = AbortSignal.timeout(PATIENCE_MS);
   const response = await fetch(`/api/v1${path}${toSearch(query)}`, {
     method,

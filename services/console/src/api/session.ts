@@ -24,7 +24,7 @@ function change(next: Session): void {
   const { key } = next;
   session = next;
   withStorage((storage) => (key ? storage.setItem(STORAGE_NAME, key) : storage.removeItem(STORAGE_NAME)));
-  queryClient.removeQueries({ predicate: ({ queryKey }) => String(queryKey[0]).startsWith('/admin/') });
+  queryClient.removeQueries();
   for (const listener of listeners) listener();
 }
 

@@ -10,7 +10,7 @@ import { CardGrid, LIVE_MS, usePageQuery } from './card-grid.tsx';
 
 const MAX_PILLS = 12;
 
-/** The public page. It sends no key and no shopper id, so it never enters an experiment. */
+/** The public page. It sends no shopper id, so it never enters an experiment. */
 export function BestView() {
   const shop = useShop();
   const { board } = useBoard();

@@ -8,11 +8,11 @@ export function SignIn() {
     <form className="sign-in" action={(form) => signIn(String(form.get('key')).trim())}>
       <h1>Sign in</h1>
       <p className="muted">
-        The console needs the admin key, which <code>bestboard keys</code> prints. It is kept in this tab
-        only.
+        The console needs a merchandiser or admin key, which <code>bestboard keys create</code> makes. It is
+        kept in this tab only.
       </p>
-      {refused && <Notice tone="bad">That is not the admin key.</Notice>}
-      <Field label="Admin key">
+      {refused && <Notice tone="bad">That key does not open the console.</Notice>}
+      <Field label="Merchandiser or admin key">
         <input name="key" type="password" required maxLength={1000} autoComplete="current-password" />
       </Field>
       <button type="submit" className="button primary">

@@ -1,6 +1,6 @@
-import { ApiError, type EventReceipt, readBytes, success } from '@bestboard/api';
+import { ApiError, type EventReceipt, hasKey, keyNeeded, readBytes, success } from '@bestboard/api';
 import type { Ledger } from '@bestboard/ledger';
-import { Hono, type MiddlewareHandler } from 'hono';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { MAX_BODY_BYTES } from '../http/event-body.ts';
 import { replyWith } from '../http/reply.ts';
 import { createSegmentReader, SEGMENT_SIGNING } from './segment/calls.ts';
@@ -15,31 +15,25 @@ export interface WebhookSecrets {
 interface WebhookParts {
   secrets: WebhookSecrets;
   ledger: Ledger;
-  ingestOnly: MiddlewareHandler;
   limitWork: MiddlewareHandler;
   take(source: string, raws: unknown[]): Promise<EventReceipt>;
 }
 
-export function webhookRoutes({ secrets, ledger, ingestOnly, limitWork, take }: WebhookParts): Hono {
+export function webhookRoutes({ secrets, ledger, limitWork, take }: WebhookParts): Hono {
   const readSegmentCalls = createSegmentReader(ledger);
-  // Segment may sign only the first call of a batch, so a request with the key needs no signature.
-  const segmentSecretFor = (authorization: string | undefined) =>
-    authorization ? undefined : secrets.segment;
+  // Segment may sign only the first call of a batch, so a request with a key needs no signature.
+  const readSegmentBytes = (c: Context) => {
+    if (hasKey(c)) return readBytes(c.req, MAX_BODY_BYTES);
+    if (secrets.segment && !c.req.header('authorization'))
+      return readSignedBytes(c.req, SEGMENT_SIGNING, secrets.segment);
+    throw keyNeeded('this needs a key with the role ingest or admin');
+  };
 
   return new Hono()
-    .post(
-      '/segment',
-      (c, next) => (segmentSecretFor(c.req.header('authorization')) ? next() : ingestOnly(c, next)),
-      limitWork,
-      async ({ req }) => {
-        const secret = segmentSecretFor(req.header('authorization'));
-        const bytes = await (secret
-          ? readSignedBytes(req, SEGMENT_SIGNING, secret)
-          : readBytes(req, MAX_BODY_BYTES));
-        const raws = await readSegmentCalls(bytes);
-        return replyWith(await take('segment', raws), raws.length);
-      },
-    )
+    .post('/segment', limitWork, async (c) => {
+      const raws = await readSegmentCalls(await readSegmentBytes(c));
+      return replyWith(await take('segment', raws), raws.length);
+    })
     .post('/shopify', limitWork, async ({ req }) => {
       if (!secrets.shopify) {
         throw new ApiError('NOT_FOUND', `Shopify webhooks are off until ${SHOPIFY_SIGNING.variable} is set`);

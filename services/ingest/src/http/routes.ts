@@ -1,4 +1,4 @@
-import { readBytes, readJson, requireKey } from '@bestboard/api';
+import { readBytes, readJson } from '@bestboard/api';
 import { type Ledger, putProducts, putShoppers, recordRejects } from '@bestboard/ledger';
 import { InputError, orInputError, readProduct, readShopper } from '@bestboard/ranking';
 import { type Context, describeError } from '@bestboard/runtime';
@@ -24,14 +24,14 @@ async function takeUpdates<Update>(
   return replyWith(await applyUpdates(entries, store), entries.length);
 }
 
+/** To be mounted through `guardRoutes`. */
 export function ingestRoutes(
   ledger: Ledger,
   intake: Intake,
-  keys: WebhookSecrets & { ingest: string },
+  secrets: WebhookSecrets,
   { log }: Context,
 ): Hono {
-  const ingestOnly = requireKey('ingest', keys.ingest);
-  const guards = [ingestOnly, limitWorkInProgress(intake)] as const;
+  const limitWork = limitWorkInProgress(intake);
 
   const takeEvents = async (source: string, raws: unknown[]) => {
     const receipt = await intake.take(
@@ -46,24 +46,23 @@ export function ingestRoutes(
     return receipt;
   };
   const webhooks = webhookRoutes({
-    secrets: keys,
+    secrets,
     ledger,
-    ingestOnly,
     // A budget of their own: a signed body is read before its sender is known.
     limitWork: limitWorkInProgress(intake),
     take: takeEvents,
   });
 
   return new Hono()
-    .post('/api/v1/events', ...guards, async (c) => {
+    .post('/api/v1/events', limitWork, async (c) => {
       const raws = parseEventBody(await readBytes(c.req, MAX_BODY_BYTES), 'the body');
       return replyWith(await takeEvents('http', raws), raws.length);
     })
     .route('/api/v1/webhooks', webhooks)
-    .put('/api/v1/products', ...guards, (c) =>
+    .put('/api/v1/products', limitWork, (c) =>
       takeUpdates(c.req, readProduct, (updates) => putProducts(ledger, updates)),
     )
-    .put('/api/v1/shoppers', ...guards, (c) =>
+    .put('/api/v1/shoppers', limitWork, (c) =>
       takeUpdates(c.req, readShopper, (updates) => putShoppers(ledger, updates).then(() => [])),
     );
 }
