@@ -6,6 +6,7 @@ export * from './exclusions.ts';
 export * from './experiments.ts';
 export * from './fraud.ts';
 export * from './http/envelope.ts';
+export * from './http/limit-bytes.ts';
 export * from './http/request.ts';
 export * from './queries.ts';
 export * from './replies.ts';

@@ -3,3 +3,4 @@ export * from './describe-error.ts';
 export * from './logger.ts';
 export * from './loop.ts';
 export * from './shipped-file.ts';
+export * from './turns.ts';

@@ -1,10 +1,13 @@
 import { ApiError } from '@bestboard/api';
 import { isRefusedData, type Ledger, type Outcome, recordEvents } from '@bestboard/ledger';
-import { InputError, type ShopEvent } from '@bestboard/ranking';
+import { InputError, MAX_ITEMS_PER_EVENT, type ShopEvent, sumOf } from '@bestboard/ranking';
 
-interface Waiting {
-  events: readonly ShopEvent[];
+interface Part {
+  events: ShopEvent[];
   weight: number;
+}
+
+interface Waiting extends Part {
   resolve(outcomes: Outcome[]): void;
   reject(error: unknown): void;
 }
@@ -13,9 +16,21 @@ const MAX_EVENTS_PER_COMMIT = 20_000;
 /** The ledger takes one writer at a time. A second is made ready while the first holds the lock. */
 const COMMITS_AT_ONCE = 2;
 
-/** An order or cancel counts once per item, since each takes as much memory as an event. */
-const weightOf = (events: readonly ShopEvent[]) =>
-  events.reduce((sum, event) => sum + (('items' in event && event.items.length) || 1), 0);
+/** An order or cancel counts once per item, since each takes as much memory and time as an event. */
+const weightOf = (event: ShopEvent) => ('items' in event && event.items.length) || 1;
+
+/** The events in order, in parts that weigh no more than the heaviest single event may. */
+function partsOf(events: readonly ShopEvent[]): Part[] {
+  const parts: Part[] = [];
+  for (const event of events) {
+    const [last, weight] = [parts.at(-1), weightOf(event)];
+    if (last && last.weight + weight <= MAX_ITEMS_PER_EVENT) {
+      last.events.push(event);
+      last.weight += weight;
+    } else parts.push({ events: [event], weight });
+  }
+  return parts;
+}
 
 /** If PostgreSQL refuses a value, halves the batch until the event at fault stands alone, and rejects that. */
 async function recordAroundRefusals(ledger: Ledger, events: readonly ShopEvent[]): Promise<Outcome[]> {
@@ -56,14 +71,30 @@ export class EventQueue {
     }
   }
 
-  /** Resolves once the events are durable. After a failure they may or may not be, and are safe to send again. */
+  /** Resolves once the events are durable. After a failure some may be, and all are safe to send again. */
   async submit(events: readonly ShopEvent[]): Promise<Outcome[]> {
     if (events.length === 0) return [];
     this.refuseIfFull();
-    const weight = weightOf(events);
-    this.#eventCount += weight;
+    const parts = partsOf(events);
+    let weightLeft = sumOf(parts, ({ weight }) => weight);
+    this.#eventCount += weightLeft;
+    const outcomes: Outcome[][] = [];
+    try {
+      // One commit of many large orders would hold the thread and the ledger for seconds. Others go between the parts.
+      for (const part of parts) {
+        outcomes.push(await this.#commit(part));
+        weightLeft -= part.weight;
+        this.#eventCount -= part.weight;
+      }
+    } finally {
+      this.#eventCount -= weightLeft;
+    }
+    return outcomes.flat();
+  }
+
+  #commit(part: Part): Promise<Outcome[]> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ events, weight, resolve, reject });
+      this.#waiting.push({ ...part, resolve, reject });
       if (this.#commitCount < COMMITS_AT_ONCE) void this.#commitWaiting();
     });
   }
@@ -88,7 +119,6 @@ export class EventQueue {
       } catch (error) {
         for (const waiting of batch) waiting.reject(error);
       }
-      for (const { weight } of batch) this.#eventCount -= weight;
     }
     this.#commitCount--;
   }

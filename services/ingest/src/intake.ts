@@ -8,7 +8,7 @@ import {
   ROUTES,
   type ShopEvent,
 } from '@bestboard/ranking';
-import type { Context } from '@bestboard/runtime';
+import { type Context, mapInTurns } from '@bestboard/runtime';
 import { Counter, Gauge } from 'prom-client';
 import { EventQueue } from './event-queue.ts';
 
@@ -53,7 +53,7 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
     async take(source, deliveries) {
       const nowMs = clock();
       const route = ROUTES.find((each) => each === source);
-      const read = deliveries.map(({ raw, sentAtMs, typeName, eventId }) => {
+      const read = await mapInTurns(deliveries, ({ raw, sentAtMs, typeName, eventId }) => {
         if (raw instanceof InputError) return raw;
         if (raw === IGNORED || raw === STORED) return raw === STORED ? 'accepted' : 'ignored';
         return orInputError(() => readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route }));

@@ -3,7 +3,7 @@ import type { HonoRequest } from 'hono';
 import type { z } from 'zod';
 import { ApiError } from './envelope.ts';
 
-export const MAX_QUERY_BYTES = 64 * 1024;
+const MAX_QUERY_BYTES = 64 * 1024;
 
 const growthListeners = new WeakMap<HonoRequest, (byteCount: number) => void>();
 
@@ -68,8 +68,7 @@ export function parseJson(text: string, what: string): unknown {
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export async function readText(request: HonoRequest, maxBytes: number): Promise<string> {
-  const bytes = await readBytes(request, maxBytes);
+function textOf(bytes: Uint8Array): string {
   try {
     return utf8.decode(bytes);
   } catch {
@@ -77,9 +76,11 @@ export async function readText(request: HonoRequest, maxBytes: number): Promise<
   }
 }
 
-export async function readJson(request: HonoRequest, maxBytes = MAX_QUERY_BYTES): Promise<unknown> {
-  return parseJson(await readText(request, maxBytes), 'the body');
-}
+export const parseBody = (bytes: Uint8Array): unknown => parseJson(textOf(bytes), 'the body');
+
+export const readText = async (request: HonoRequest) => textOf(await readBytes(request, MAX_QUERY_BYTES));
+
+export const readJson = async (request: HonoRequest) => parseBody(await readBytes(request, MAX_QUERY_BYTES));
 
 /** What follows the `?` of a URL. */
 export function searchOf(url: string): string {

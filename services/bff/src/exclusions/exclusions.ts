@@ -10,6 +10,7 @@ import {
   type StoredExclusion,
 } from '@bestboard/ledger';
 import { quote } from '@bestboard/ranking';
+import { inTurn } from '@bestboard/runtime';
 import { describeExclusion, takenOf, warningsOn, warningsOnLifting } from './describe.ts';
 import { readExclusion } from './request.ts';
 
@@ -25,7 +26,7 @@ export interface Patience {
 export function createExclusionService(ledger: Ledger) {
   const find = async (id: number) => (await listExclusions(ledger, id)).at(0);
   const readRequest = async (request: ExclusionRequest) => ({
-    ...readExclusion(request, ledger.calendar),
+    ...(await inTurn(() => readExclusion(request, ledger.calendar))),
     journalFromMs: await readJournalStartMs(ledger.db),
   });
   /** A lifted exclusion is deleted once it has given everything back. */

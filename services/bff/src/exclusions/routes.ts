@@ -2,13 +2,16 @@ import {
   exclusionQuerySchema,
   exclusionRequestSchema,
   keyNameOf,
+  limitBytesInProgress,
   MAX_EXCLUSION_BYTES,
-  readJson,
+  parseBody,
+  readBytes,
   readQuery,
   success,
 } from '@bestboard/api';
 import type { Ledger } from '@bestboard/ledger';
 import { validate } from '@bestboard/ranking';
+import { inTurn } from '@bestboard/runtime';
 import { Hono } from 'hono';
 import { createExclusionService } from './exclusions.ts';
 
@@ -20,10 +23,12 @@ export function exclusionRoutes(ledger: Ledger): Hono {
   const briefly = () => ({ signal: AbortSignal.timeout(PATIENCE_MS) });
   return new Hono()
     .get('/', async () => success(await exclusions.list()))
-    .post('/', async (c) => {
+    .post('/', limitBytesInProgress(MAX_EXCLUSION_BYTES, 1), async (c) => {
       const { req } = c;
       const { dryRun } = readQuery(req, exclusionQuerySchema);
-      const request = validate(exclusionRequestSchema, await readJson(req, MAX_EXCLUSION_BYTES));
+      const bytes = await readBytes(req, MAX_EXCLUSION_BYTES);
+      const body = await inTurn(() => parseBody(bytes));
+      const request = await inTurn(() => validate(exclusionRequestSchema, body));
       return success(
         await (dryRun
           ? exclusions.preview(request, req.raw.signal)

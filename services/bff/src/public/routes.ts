@@ -2,7 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import {
   facetQuerySchema,
   hasKey,
-  MAX_QUERY_BYTES,
   placesQuerySchema,
   ranksQuerySchema,
   ranksRequestSchema,
@@ -72,7 +71,7 @@ export function publicRoutes(sources: Sources, flags: Flags, list: ListService):
     )
     .post(
       '/best/items',
-      forReader(async (c, reader) => list('POST', await readText(c.req, MAX_QUERY_BYTES), reader)),
+      forReader(async (c, reader) => list('POST', await readText(c.req), reader)),
     )
     .get(
       '/ranks',

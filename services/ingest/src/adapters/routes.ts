@@ -1,6 +1,7 @@
 import { ApiError, type EventReceipt, hasKey, keyNeeded, readBytes, success } from '@bestboard/api';
 import type { Ledger } from '@bestboard/ledger';
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
+import type { Admit } from '../http/admit.ts';
 import { MAX_BODY_BYTES } from '../http/event-body.ts';
 import { replyWith } from '../http/reply.ts';
 import { createSegmentReader, SEGMENT_SIGNING } from './segment/calls.ts';
@@ -15,11 +16,12 @@ export interface WebhookSecrets {
 interface WebhookParts {
   secrets: WebhookSecrets;
   ledger: Ledger;
-  limitWork: MiddlewareHandler;
+  limitBytes: MiddlewareHandler;
+  admit: Admit;
   take(source: string, raws: unknown[]): Promise<EventReceipt>;
 }
 
-export function webhookRoutes({ secrets, ledger, limitWork, take }: WebhookParts): Hono {
+export function webhookRoutes({ secrets, ledger, limitBytes, admit, take }: WebhookParts): Hono {
   const readSegmentCalls = createSegmentReader(ledger);
   // Segment may sign only the first call of a batch, so a request with a key needs no signature.
   const readSegmentBytes = (c: Context) => {
@@ -30,17 +32,22 @@ export function webhookRoutes({ secrets, ledger, limitWork, take }: WebhookParts
   };
 
   return new Hono()
-    .post('/segment', limitWork, async (c) => {
-      const raws = await readSegmentCalls(await readSegmentBytes(c));
-      return replyWith(await take('segment', raws), raws.length);
+    .post('/segment', limitBytes, async (c) => {
+      const bytes = await readSegmentBytes(c);
+      return admit(bytes, async () => {
+        const raws = await readSegmentCalls(bytes);
+        return replyWith(await take('segment', raws), raws.length);
+      });
     })
-    .post('/shopify', limitWork, async ({ req }) => {
+    .post('/shopify', limitBytes, async ({ req }) => {
       if (!secrets.shopify) {
         throw new ApiError('NOT_FOUND', `Shopify webhooks are off until ${SHOPIFY_SIGNING.variable} is set`);
       }
       const bytes = await readSignedBytes(req, SHOPIFY_SIGNING, secrets.shopify);
-      const raws = await readShopifyDelivery(ledger, bytes, (name) => req.header(name));
-      // Shopify repeats whatever gets no 2xx and then unsubscribes, so even a rejection is a 200.
-      return success(await take('shopify', raws));
+      return admit(bytes, async () => {
+        const raws = await readShopifyDelivery(ledger, bytes, (name) => req.header(name));
+        // Shopify repeats whatever gets no 2xx and then unsubscribes, so even a rejection is a 200.
+        return success(await take('shopify', raws));
+      });
     });
 }

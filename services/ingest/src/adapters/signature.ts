@@ -1,5 +1,6 @@
 import { type BinaryToTextEncoding, createHmac, timingSafeEqual } from 'node:crypto';
 import { ApiError, readBytes } from '@bestboard/api';
+import { inTurn } from '@bestboard/runtime';
 import type { HonoRequest } from 'hono';
 import { MAX_BODY_BYTES } from '../http/event-body.ts';
 
@@ -22,7 +23,7 @@ export async function readSignedBytes(
   if (!signature) throw new ApiError('UNAUTHORIZED', `the header ${header} is missing`);
   const bytes = await readBytes(request, MAX_BODY_BYTES);
   const given = Buffer.from(signature, encoding);
-  const expected = createHmac(algorithm, secret).update(bytes).digest();
+  const expected = await inTurn(() => createHmac(algorithm, secret).update(bytes).digest());
   if (given.length === expected.length && timingSafeEqual(given, expected)) return bytes;
   throw new ApiError('UNAUTHORIZED', `${header} is not the whole body's signature under ${variable}`);
 }

@@ -1,26 +1,27 @@
-import { readBytes, readJson } from '@bestboard/api';
+import { limitBytesInProgress, parseBody, readBytes } from '@bestboard/api';
 import { type Ledger, putProducts, putShoppers, recordRejects } from '@bestboard/ledger';
 import { InputError, orInputError, readProduct, readShopper } from '@bestboard/ranking';
-import { type Context, describeError } from '@bestboard/runtime';
-import { Hono, type HonoRequest } from 'hono';
+import { type Context, describeError, mapInTurns } from '@bestboard/runtime';
+import { type Handler, Hono } from 'hono';
 import { type WebhookSecrets, webhookRoutes } from '../adapters/routes.ts';
 import type { Intake } from '../intake.ts';
 import { applyUpdates } from '../updates.ts';
+import { createAdmission } from './admit.ts';
 import { MAX_BODY_BYTES, parseEventBody, withinEntryLimit } from './event-body.ts';
-import { limitWorkInProgress } from './limit-work.ts';
 import { replyWith } from './reply.ts';
 
 /** The sender gets every reason in the reply, so the operator's list needs only a sample. */
 const REJECTS_LISTED_PER_REQUEST = 20;
+const BODIES_IN_PROGRESS = 20;
 
 async function takeUpdates<Update>(
-  request: HonoRequest,
+  bytes: Buffer,
   read: (raw: unknown) => Update,
   store: (updates: Update[]) => Promise<(InputError | undefined)[]>,
 ): Promise<Response> {
-  const body = await readJson(request, MAX_BODY_BYTES);
+  const body = parseBody(bytes);
   if (!Array.isArray(body)) throw new InputError('the body must be a JSON array');
-  const entries = withinEntryLimit(body).map((raw) => orInputError(() => read(raw)));
+  const entries = await mapInTurns(withinEntryLimit(body), (raw) => orInputError(() => read(raw)));
   return replyWith(await applyUpdates(entries, store), entries.length);
 }
 
@@ -31,7 +32,14 @@ export function ingestRoutes(
   secrets: WebhookSecrets,
   { log }: Context,
 ): Hono {
-  const limitWork = limitWorkInProgress(intake);
+  const limitBytes = limitBytesInProgress(MAX_BODY_BYTES, BODIES_IN_PROGRESS);
+  const admit = createAdmission(intake, ledger.config.limits.queuedEvents);
+  const withBody =
+    (take: (bytes: Buffer) => Promise<Response>): Handler =>
+    async ({ req }) => {
+      const bytes = await readBytes(req, MAX_BODY_BYTES);
+      return admit(bytes, () => take(bytes));
+    };
 
   const takeEvents = async (source: string, raws: unknown[]) => {
     const receipt = await intake.take(
@@ -49,20 +57,31 @@ export function ingestRoutes(
     secrets,
     ledger,
     // A budget of their own: a signed body is read before its sender is known.
-    limitWork: limitWorkInProgress(intake),
+    limitBytes: limitBytesInProgress(MAX_BODY_BYTES, BODIES_IN_PROGRESS),
+    admit,
     take: takeEvents,
   });
 
   return new Hono()
-    .post('/api/v1/events', limitWork, async (c) => {
-      const raws = parseEventBody(await readBytes(c.req, MAX_BODY_BYTES), 'the body');
-      return replyWith(await takeEvents('http', raws), raws.length);
-    })
-    .route('/api/v1/webhooks', webhooks)
-    .put('/api/v1/products', limitWork, (c) =>
-      takeUpdates(c.req, readProduct, (updates) => putProducts(ledger, updates)),
+    .post(
+      '/api/v1/events',
+      limitBytes,
+      withBody(async (bytes) => {
+        const raws = parseEventBody(bytes, 'the body');
+        return replyWith(await takeEvents('http', raws), raws.length);
+      }),
     )
-    .put('/api/v1/shoppers', limitWork, (c) =>
-      takeUpdates(c.req, readShopper, (updates) => putShoppers(ledger, updates).then(() => [])),
+    .route('/api/v1/webhooks', webhooks)
+    .put(
+      '/api/v1/products',
+      limitBytes,
+      withBody((bytes) => takeUpdates(bytes, readProduct, (updates) => putProducts(ledger, updates))),
+    )
+    .put(
+      '/api/v1/shoppers',
+      limitBytes,
+      withBody((bytes) =>
+        takeUpdates(bytes, readShopper, (updates) => putShoppers(ledger, updates).then(() => [])),
+      ),
     );
 }

@@ -9,6 +9,7 @@ import {
   type TypeMeaning,
   validate,
 } from '@bestboard/ranking';
+import { mapInTurns } from '@bestboard/runtime';
 import { z } from 'zod';
 import { parseEventBody, withinEntryLimit } from '../../http/event-body.ts';
 import { IGNORED, STORED } from '../../intake.ts';
@@ -134,7 +135,7 @@ export function createSegmentReader(ledger: Ledger): (bytes: Uint8Array) => Prom
     const calls = parseEventBody(bytes, 'the body').flatMap((entry) =>
       isObject(entry) && Array.isArray(entry.batch) ? entry.batch : [entry],
     );
-    const raws = withinEntryLimit(calls).map((call) => orInputError(() => readCall(call)));
+    const raws = await mapInTurns(withinEntryLimit(calls), (call) => orInputError(() => readCall(call)));
     await identify(ledger, identities);
     await noteCheckouts(ledger, checkouts);
     const moneyOnly = await findMoneyOnly(
