@@ -1,6 +1,12 @@
 import { CATEGORIES, firstDifference, productIdOf } from '@bestboard/testkit';
 import { expect } from 'vitest';
-import { search } from './shop.ts';
+import { INGEST_KEY, search } from './shop.ts';
+
+/** With no key and with one, and how far down each sees. */
+const READERS = [
+  [{}, 1000],
+  [{ authorization: `Bearer ${INGEST_KEY}` }, Number.POSITIVE_INFINITY],
+];
 
 /** Each way of reading a shop, held against the model's view of the same moment. */
 export const checksOf = (shop, view, nowMs) => ({
@@ -30,26 +36,28 @@ export const checksOf = (shop, view, nowMs) => ({
     ).toBeUndefined();
 
     const { fill: __, ...facets } = query;
-    const own = view.list(facets);
-    const rankOf = (productId) => own.find((entry) => entry.productId === productId)?.rank ?? null;
-    const last = own.slice(-1).map((entry) => entry.productId);
+    const ranks = view.ranks(facets);
+    const last = [...ranks.keys()].slice(-1);
+    const pinned = expected.filter((entry) => entry.pinned).map((entry) => entry.productId);
     const productId = [
-      ...new Set([...last, ...Array.from({ length: 20 }, (_, index) => productIdOf(index * 61))]),
+      ...new Set([...last, ...pinned, ...Array.from({ length: 20 }, (_, index) => productIdOf(index * 61))]),
     ];
-    await poll(async () => (await shop.get('/ranks', { ...facets, productId })).list).toEqual(
-      productId.map((id) => ({ productId: id, rank: rankOf(id) })),
-    );
-    for (const id of last)
-      await poll(async () => (await shop.get(`/products/${encodeURIComponent(id)}`, facets)).rank).toBe(
-        rankOf(id),
+    for (const [headers, places] of READERS) {
+      const rankOf = (id) => (ranks.get(id) <= places ? ranks.get(id) : null);
+      await poll(async () => (await shop.get('/ranks', { ...facets, productId }, headers)).list).toEqual(
+        productId.map((id) => ({ productId: id, rank: rankOf(id) })),
       );
+      for (const id of last)
+        await poll(
+          async () => (await shop.get(`/products/${encodeURIComponent(id)}`, facets, headers)).rank,
+        ).toBe(rankOf(id));
+    }
   },
 
   async bestPlaces({ algorithm: _, category: __, fill: ___, ...facets }) {
     const productId = view.list(facets)[4]?.productId;
     if (productId === undefined) return;
-    const rankIn = (category) =>
-      view.list({ ...facets, category }).find((entry) => entry.productId === productId)?.rank;
+    const rankIn = (category) => view.ranks({ ...facets, category }).get(productId);
     const ranks = [['ALL', rankIn(undefined)], ...CATEGORIES.map((path) => [path, rankIn([path])])];
     const served = async () => {
       const { places } = await shop.get(`/products/${encodeURIComponent(productId)}/places`, facets);
@@ -66,7 +74,7 @@ export const checksOf = (shop, view, nowMs) => ({
     const path = `/products/${encodeURIComponent(entry.productId)}/explain?${search(query)}`;
     const { rank, score, signals, history } = await shop.admin('GET', path);
     const counts = view.signals(query)(entry.productId);
-    expect(rank, path).toBe(entry.rank);
+    expect(rank, path).toBe(view.ranks(query).get(entry.productId));
     expect(score / entry.score, path).toBeCloseTo(1, 10);
     expect(Object.fromEntries(signals.map(({ signal, count }) => [signal, count])), path).toEqual(counts);
     expect(

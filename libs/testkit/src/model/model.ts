@@ -34,7 +34,13 @@ export class ShopModel {
   /** The boards at this time. Take a new view after any change. */
   viewAt(nowMs: number) {
     const scoring = new ModelScoring(this.rankings, this.clock, this.catalogue, this.counting.facts(), nowMs);
-    return { list: (query: Query) => this.#list(scoring, query), signals: scoring.signals.bind(scoring) };
+    return {
+      list: (query: Query) => this.#list(scoring, query),
+      /** The ranks that products earned, with neither pins nor fill. */
+      ranks: (query: Query) =>
+        new Map(scoring.board(query).map(({ productId }, index) => [productId, index + 1])),
+      signals: scoring.signals.bind(scoring),
+    };
   }
 
   #list(scoring: ModelScoring, query: Query): ModelEntry[] {
