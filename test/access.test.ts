@@ -67,6 +67,8 @@ const EXPECTED = {
     () => idOf('/exclusions', { shoppers: ['u2'] }),
   ],
   'DELETE /api/v1/admin/shoppers/{id}': [['admin']],
+  'GET /api/v1/admin/suspects': [['admin']],
+  'GET /api/v1/admin/products/{id}/shoppers': [['admin']],
 };
 
 const served = new Set(
