@@ -73,13 +73,16 @@ test('keys go on working while PostgreSQL is down, and the kill switch is audite
   const postgres = await controlPostgres();
   onTestFinished(() => postgres.stop());
   const shop = await startShop({
+    roles: ['ingest', 'bff'],
     environment: { DATABASE_URL: postgres.url },
     config: { public: { places: 1 } },
   });
+  const ranker = await startShop({ roles: ['ranker'], environment: shop.environment });
   await shop.send(views('a', 2), views('b', 1));
   const readKey = await createKey(shop.ledger, 'storefront', 'read');
   const rankOfB = async (options) => (await createClient({ url: shop.url, ...options }).rank('b')).rank;
-  await expect.poll(() => rankOfB({ readKey })).toBe(2);
+  await expect.poll(() => Promise.all([{ readKey }, {}].map(rankOfB))).toEqual([2, null]);
+  await ranker.stop();
 
   await postgres.kill();
   expect(await runCli(shop.environment, 'flags', 'off', 'SALES')).toEqual({
