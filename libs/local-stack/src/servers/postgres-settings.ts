@@ -7,7 +7,7 @@ const MAX_SHARED_BUFFERS_MB = 2048;
 const ROOMY_SHM_MB = 1024;
 
 /** Command-line settings, so that they follow the machine and the release rather than the data. */
-export function postgresSettings(): string[] {
+export function postgresSettings(overrides: Record<string, string | number> = {}): string[] {
   const memoryBytes = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const settings = {
     listen_addresses: '',
@@ -29,6 +29,7 @@ export function postgresSettings(): string[] {
     // Statements and error details hold shoppers' ids.
     log_min_error_statement: 'panic',
     log_error_verbosity: 'terse',
+    ...overrides,
   };
   return Object.entries(settings).flatMap(([name, value]) => ['-c', `${name}=${value}`]);
 }

@@ -13,7 +13,6 @@ import { POSTGRES_PORT, postgresSettings } from './postgres-settings.ts';
 
 const OLDEST_VERSION = 15;
 const INSTALLED_VERSION = 17;
-const SOCKET = `.s.PGSQL.${POSTGRES_PORT}`;
 
 /** The data folder's private PostgreSQL: shared with other processes, and restarted if it dies. */
 export async function acquirePostgres(options: StackOptions): Promise<HeldServer> {
@@ -21,19 +20,27 @@ export async function acquirePostgres(options: StackOptions): Promise<HeldServer
   return { url, release: await holdServer(spec, options.log) };
 }
 
-/** A PostgreSQL that stays down once killed, for fault tests. */
-export async function controlPostgres(options: StackOptions): Promise<ServerControl & { url: string }> {
-  const { url, spec } = describePostgres(options);
-  return { url, ...(await controlServer(spec)) };
+export interface PostgresOptions extends StackOptions {
+  settings?: Record<string, string | number>;
 }
 
-function describePostgres({ dataDir, log }: StackOptions): { url: string; spec: ServerSpec } {
+/** A PostgreSQL that stays down once killed, for fault tests. */
+export async function controlPostgres(
+  options: PostgresOptions,
+): Promise<ServerControl & { url: string; dataFolder: string }> {
+  const { url, spec } = describePostgres(options);
+  return { url, dataFolder: join(spec.folder, 'data'), ...(await controlServer(spec)) };
+}
+
+function describePostgres({ dataDir, log, settings }: PostgresOptions): { url: string; spec: ServerSpec } {
   const folder = privateFolder(dataDir, 'postgres');
   const data = join(folder, 'data');
   const host = socketFolder(data);
+  const port = settings?.port ?? POSTGRES_PORT;
+  const socket = `.s.PGSQL.${port}`;
   const statusFile = join(data, 'postmaster.pid');
   return {
-    url: `postgresql://${POSTGRES_USER}@localhost:${POSTGRES_PORT}/postgres?host=${encodeURIComponent(host)}&sslmode=disable`,
+    url: `postgresql://${POSTGRES_USER}@localhost:${port}/postgres?host=${encodeURIComponent(host)}&sslmode=disable`,
     spec: {
       name: 'PostgreSQL',
       folder,
@@ -45,13 +52,13 @@ function describePostgres({ dataDir, log }: StackOptions): { url: string; spec: 
         await handOver(data, account);
         chmodSync(data, 0o700);
         // PostgreSQL would mistake any process that now has the recorded id for a running server.
-        for (const stale of [statusFile, join(data, `${SOCKET}.lock`)]) rmSync(stale, { force: true });
-        const args = ['-D', pathForAccount(data, account), ...postgresSettings()];
+        for (const stale of [statusFile, join(data, `${socket}.lock`)]) rmSync(stale, { force: true });
+        const args = ['-D', pathForAccount(data, account), ...postgresSettings(settings)];
         return { program, args, account, openFolder: data };
       },
       async isReady() {
         const status = await readFile(statusFile, 'utf8').catch(() => '');
-        return /^ready\s*$/m.test(status) && answers({ path: join(host, SOCKET) });
+        return /^ready\s*$/m.test(status) && answers({ path: join(host, socket) });
       },
     },
   };

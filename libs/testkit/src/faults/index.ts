@@ -1,2 +1,3 @@
 export * from './lossy-proxy.ts';
+export * from './postgres-backups.ts';
 export * from './role-process.ts';

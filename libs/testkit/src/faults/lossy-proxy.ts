@@ -9,26 +9,37 @@ export interface LossyProxy {
   /** Asked about each request. If true, the server gets it, and the connection is cut in place of the reply. */
   losesReplyTo: (request: Buffer) => boolean;
   lostReplies: number;
+  /** The open connections carry nothing from now on, not even their end. With `andNewOnes`, so do later ones. */
+  silence(andNewOnes?: boolean): void;
   close(): void;
 }
 
-/** A TCP proxy to a server on loopback. */
+/** A TCP proxy to a server on loopback, or to a PostgreSQL's socket. */
 export async function startLossyProxy(serverUrl: string): Promise<LossyProxy> {
   const url = new URL(serverUrl);
   const port = Number(url.port);
+  const folder = url.searchParams.get('host');
+  const target = folder ? { path: `${folder}/.s.PGSQL.${port}` } : { host: LOOPBACK, port, noDelay: true };
   const sockets = new Set<Socket>();
-  const listener = createServer({ noDelay: true }, (client) => {
-    const server = connect({ host: LOOPBACK, port, noDelay: true });
+  const silenced = new WeakSet<Socket>();
+  let silencesNewOnes = false;
+  const listener = createServer({ noDelay: true, allowHalfOpen: true }, (client) => {
+    const server = connect(target);
+    if (silencesNewOnes) silenced.add(client);
     const cut = () => {
+      if (silenced.has(client)) return;
       for (const socket of [client, server]) sockets.delete(socket.destroy());
     };
-    for (const socket of [client, server]) sockets.add(socket.on('error', cut).on('close', cut));
+    for (const socket of [client, server])
+      sockets.add(socket.on('error', cut).on('end', cut).on('close', cut));
     let isDoomed = false;
     client.on('data', (request) => {
+      if (silenced.has(client)) return;
       isDoomed ||= proxy.losesReplyTo(request);
       server.write(request);
     });
     server.on('data', (reply) => {
+      if (silenced.has(client)) return;
       if (!isDoomed) return client.write(reply);
       proxy.lostReplies++;
       return cut();
@@ -36,10 +47,16 @@ export async function startLossyProxy(serverUrl: string): Promise<LossyProxy> {
   });
   await once(listener.listen(0, LOOPBACK), 'listening');
   url.port = String((listener.address() as AddressInfo).port);
+  if (folder) url.hostname = LOOPBACK;
+  url.searchParams.delete('host');
   const proxy: LossyProxy = {
     url: url.href,
     losesReplyTo: () => false,
     lostReplies: 0,
+    silence(andNewOnes = false) {
+      silencesNewOnes = andNewOnes;
+      for (const socket of sockets) silenced.add(socket);
+    },
     close() {
       listener.close();
       for (const socket of sockets) socket.destroy();

@@ -37,7 +37,7 @@ export function startRedisCluster(options: Partial<stack.StackOptions> = {}) {
 
 // These stay down after `kill()` or `stop()`, until `start()` brings them back with their data.
 
-export function controlPostgres(options: Partial<stack.StackOptions> = {}) {
+export function controlPostgres(options: Partial<stack.PostgresOptions> = {}) {
   return stack.controlPostgres(withDefaults(options));
 }
 
