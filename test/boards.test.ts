@@ -52,7 +52,7 @@ test('hours, days and weeks are rolled up in Redis, and windows come from them w
   const shop = await startShop({ now: '2026-04-12T23:58:00+09:00' });
   await shop.send(views('a', 3), views('b', 2, at('2026-04-07T10:00')));
   await shop.scored();
-  const view = new LaneView((await shop.shop.redis())(), allLanes(shop.ledger.shopId)[0]);
+  const view = new LaneView((await shop.shop.redis())(), allLanes(shop.ledger.boardSpace)[0]);
   const bucket = async (name) =>
     Object.fromEntries(await view.range(`${view.keys.prefix}bucket:${name}:views`, 0, 9));
   await expect.poll(async () => (await view.sets()).some((set) => set.grain === 'week')).toBe(true);

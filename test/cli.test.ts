@@ -1,6 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { queryOn } from './support/faults.ts';
 import { runCli, shopEnvironment, startShop, views } from './support/shop.ts';
 
 test('top prints the same board with and without a server, and keeps names from steering the terminal', async () => {
@@ -79,7 +80,7 @@ test('keys are random, private and kept', async () => {
 
 test('a database from a newer bestboard is refused', async () => {
   const shop = await startShop();
-  await shop.ledger.pool.query('insert into migrations select max(number) + 1 from migrations');
+  await queryOn(shop, 'insert into migrations select max(number) + 1 from migrations');
   expect(await runCli(shop.environment, 'top')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('upgrade bestboard'),

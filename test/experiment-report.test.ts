@@ -3,11 +3,12 @@ import { prune } from '@bestboard/ledger';
 import { DAY_MS } from '@bestboard/ranking';
 import { expect, test } from 'vitest';
 import { order, START_MS, startExperiment, startSplitShop } from './support/experiment.ts';
+import { queryOn } from './support/faults.ts';
 import { ADMIN_KEY, event, runCli } from './support/shop.ts';
 
 const NOBODY = [0, 0, 0, 0];
 
-const rowsOf = async ({ ledger }, query) => (await ledger.pool.query(query)).rows;
+const rowsOf = async (shop, query) => (await queryOn(shop, query)).rows;
 
 test('orders and views count from the first list on, and orders net of cancels', async () => {
   const shop = await startExperiment();

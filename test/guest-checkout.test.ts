@@ -1,6 +1,7 @@
 import { prune } from '@bestboard/ledger';
 import { expect, test } from 'vitest';
 import { startExperiment } from './support/experiment.ts';
+import { queryOn } from './support/faults.ts';
 import { startShop } from './support/shop.ts';
 import { order, TOTE, toSegment, toShopify, track, WITH_SHOPIFY } from './support/webhooks.ts';
 
@@ -89,7 +90,7 @@ test.each(["the cart's id", 'identify'])(
     await shop.report();
     await shop.admin('DELETE', '/shoppers/1001');
     expect(await shop.figures()).toEqual({ count: [0, 0, 0, 0], log: [1, 1, 10, 1] });
-    const { rows } = await shop.ledger.pool.query("select from shopper_keys where id like 's:shopper-%'");
+    const { rows } = await queryOn(shop, "select from shopper_keys where id like 's:shopper-%'");
     expect(rows).toHaveLength(1);
   },
 );
@@ -99,8 +100,7 @@ test('carts that led nowhere and sessions that are gone are forgotten with the j
   await toSegment(shop, [added('a', 'c'), { type: 'identify', anonymousId: 'a', traits: { age: 30 } }]);
   const rowsAfterPruning = async () => {
     await prune(shop.ledger);
-    return (await shop.ledger.pool.query('select from checkouts union all select from identified_sessions'))
-      .rowCount;
+    return (await queryOn(shop, 'select from checkouts union all select from identified_sessions')).rowCount;
   };
   expect(await rowsAfterPruning()).toBe(2);
   shop.setNow('2026-09-01T00:00:00Z');

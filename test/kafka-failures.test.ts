@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { controlKafka, controlPostgres } from '@bestboard/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { queryOn } from './support/faults.ts';
 import { asMessages, eventually, kafkaState, openTopics, viewCounts } from './support/kafka.ts';
 import { metricOf } from './support/metric.ts';
 import { BIN, event, startShop, views } from './support/shop.ts';
@@ -101,10 +102,13 @@ test('consumers share the work, one takes over from a killed one, and SIGTERM co
 test('orders are read while the views are stuck', async () => {
   const topics = await openTopics(broker.brokers);
   const shop = await startShop({ now: null, environment: topics.environment });
-  await shop.ledger.pool.query(`
+  await queryOn(
+    shop,
+    `
     create function refuse() returns trigger language plpgsql as 'begin raise insufficient_privilege; end';
     create trigger refuse before insert on visit_marks for each row execute function refuse()
-  `);
+  `,
+  );
   await topics.produce(topics.catalogue, asMessages(views('p', 1, { userId: 'u' })));
   await eventually(() => kafkaState(shop)).toMatchObject({
     detail: expect.stringContaining('waiting for PostgreSQL'),
@@ -113,6 +117,6 @@ test('orders are read while the views are stuck', async () => {
   await eventually(() => shop.scores({ ranking: 'SALES' })).toEqual([['p', 7]]);
 
   // The refusal was not the event's fault, so it was not skipped.
-  await shop.ledger.pool.query('drop trigger refuse on visit_marks');
+  await queryOn(shop, 'drop trigger refuse on visit_marks');
   await eventually(() => viewCounts(shop)).toEqual({ p: 1 });
 });

@@ -2,6 +2,7 @@ import { openShop, startDemo } from '@bestboard/cli';
 import { produceWithJava, startKafka } from '@bestboard/testkit';
 import { CompressionTypes } from 'kafkajs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { queryOn } from './support/faults.ts';
 import {
   asMessages,
   eventually,
@@ -138,7 +139,7 @@ test('huge records and batches are passed, and so is an event that PostgreSQL re
   await topics.produce(topics.catalogue, [{ value: ' '.repeat(11 * 2 ** 20), ...first }], gzip);
   await topics.produce(topics.catalogue, [{ value: Buffer.alloc(129 * 2 ** 20), ...first }], gzip);
   const shop = await startReading(topics);
-  await shop.ledger.pool.query("alter table order_lines add check (sku <> 'refused')");
+  await queryOn(shop, "alter table order_lines add check (sku <> 'refused')");
   const orders = ['a', 'refused', 'b'].map((productId) => event('order', productId, { unitPrice: 1 }));
   await topics.produce(topics.catalogue, asMessages(orders, first));
 

@@ -11,5 +11,5 @@ test('a streamed query fails, rather than hangs, when its connection is lost', a
   const readAll = async () => {
     for await (const _ of rows);
   };
-  await expect(readAll()).rejects.toThrow(/terminat|EPIPE|ECONNRESET/);
+  await expect(readAll()).rejects.toThrow(/terminat|connection|EPIPE|ECONNRESET/);
 }, 15_000);

@@ -1,6 +1,6 @@
 import { foldLog } from '@bestboard/ledger';
 import { describe, expect, test } from 'vitest';
-import { differencesIn } from './support/faults.ts';
+import { differencesIn, queryOn } from './support/faults.ts';
 import { on, startShopWithHistory } from './support/history.ts';
 import { event, INGEST_KEY } from './support/shop.ts';
 
@@ -149,7 +149,8 @@ describe('lines', () => {
   test('a nightly export keeps a few copies of a line, and a line takes a bounded number of events', async () => {
     const shop = await startShopWithHistory();
     for (let night = 0; night < 8; night++) await shop.importRows(rows('09,order,1,a,1,10,u'));
-    const { rows: stored } = await shop.ledger.pool.query(
+    const { rows: stored } = await queryOn(
+      shop,
       'select json_array_length(statements) as count from order_lines',
     );
     expect(stored).toEqual([{ count: 5 }]);

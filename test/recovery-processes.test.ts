@@ -1,14 +1,7 @@
-import { RoleProcess } from '@bestboard/testkit';
-import { expect, onTestFinished, test } from 'vitest';
-import { during, postgresOf } from './support/faults.ts';
+import { expect, test } from 'vitest';
+import { during, postgresOf, startRole } from './support/faults.ts';
 import { metricOf } from './support/metric.ts';
-import { apiAt, BIN, runCli, shopEnvironment, views } from './support/shop.ts';
-
-function startRole(role, environment) {
-  const running = new RoleProcess(role, BIN, environment);
-  onTestFinished(() => running.end());
-  return running.start();
-}
+import { apiAt, runCli, shopEnvironment, views } from './support/shop.ts';
 
 test('two processes of each role share a shop, and the second ranker takes over', async () => {
   const environment = shopEnvironment();

@@ -1,7 +1,7 @@
 import { rangeEnd } from '@bestboard/ledger';
-import { controlPostgres, controlRedis, Dice, startLossyProxy } from '@bestboard/testkit';
+import { controlRedis, Dice, startLossyProxy } from '@bestboard/testkit';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { differencesIn, during, keysOf, postgresOf, redisAt } from './support/faults.ts';
+import { differencesIn, during, keysOf, ownPostgres, postgresOf, redisAt } from './support/faults.ts';
 import { metricOf } from './support/metric.ts';
 import { startModelRun } from './support/model-run.ts';
 import { event, INGEST_KEY, startShop, views } from './support/shop.ts';
@@ -96,8 +96,7 @@ test('a script that dies halfway is neither repeated nor left half done', async 
 });
 
 test('while PostgreSQL is down, reads go on and events get 503 with Retry-After', async () => {
-  const postgres = await controlPostgres();
-  onTestFinished(() => postgres.stop());
+  const postgres = await ownPostgres();
   const shop = await startSmallShop({ DATABASE_URL: postgres.url });
   const redis = redisAt();
   await expect.poll(() => keysOf(redis, shop, '*board:WEEKLY:*')).toHaveLength(1);
@@ -110,7 +109,10 @@ test('while PostgreSQL is down, reads go on and events get 503 with Retry-After'
   // Neither page is in this process' memory, and the second is not even cut in Redis.
   expect((await page(shop, { period: 'WEEKLY' })).ids).toEqual(['a', 'b']);
   expect((await page(shop, { includeSoldOut: true })).ids).toEqual(['a', 'b']);
-  expect((await shop.call('GET', '/readyz')).status).toBe(200);
+  expect(await shop.call('GET', '/readyz')).toMatchObject({
+    status: 200,
+    data: { unwritable: ['PostgreSQL'] },
+  });
 
   await postgres.start();
   await expect.poll(() => shop.send(events)).toMatchObject({ accepted: 3 });

@@ -47,7 +47,7 @@ export async function createBenchShop(plan: Plan) {
   defer(inside.close);
   const { ledger } = inside;
   const connection = (await inside.redis())();
-  const lanes = allLanes(ledger.shopId).map((id) => new LaneView(connection, id));
+  const lanes = allLanes(ledger.boardSpace).map((id) => new LaneView(connection, id));
 
   /** The boards in Redis, by key. */
   const warmBoards = async () => {

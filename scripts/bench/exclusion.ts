@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { AdminBoardPage, ExclusionReply } from '@bestboard/api';
 import { DAY_MS, HOUR_MS } from '@bestboard/ranking';
 import { max, range } from 'd3-array';
+import { sql } from 'kysely';
 import { secondsOf, until } from '../load/timing.ts';
 import { createEvents, priceOf, productId, profileOf } from '../load/workload.ts';
 import { type BenchShop, START_MS } from './bench-shop.ts';
@@ -30,9 +31,11 @@ function ringEvents(shoppers: string[], product: number, days: number) {
 
 /** The bytes of the tables that grow with each event, indexes included, over the events in the journal. */
 export async function measureBytesPerEvent({ ledger }: BenchShop): Promise<Record<string, number>> {
-  const { rows } = await ledger.pool.query<{ name: string; bytes: number }>(`
+  const { rows } = await sql<{ name: string; bytes: number }>`
     select name, pg_total_relation_size(name::regclass)::float8 / (select sum(fact_count) from journal) as bytes
-    from unnest('{journal, shopper_keys, visit_marks, event_ids, votes, order_lines, totals}'::text[]) as name`);
+    from unnest('{journal, shopper_keys, visit_marks, event_ids, votes, order_lines, totals}'::text[]) as name`.execute(
+    ledger.db,
+  );
   return Object.fromEntries(rows.map(({ name, bytes }) => [name, bytes]));
 }
 

@@ -1,8 +1,10 @@
 import { verify } from '@bestboard/ranker';
-import { testServers } from '@bestboard/testkit';
+import { controlPostgres, RoleProcess, startLossyProxy, testServers } from '@bestboard/testkit';
 import { Redis } from 'ioredis';
+import { CompiledQuery } from 'kysely';
 import pg from 'pg';
 import { expect, onTestFinished } from 'vitest';
+import { BIN, shopEnvironment } from './shop.ts';
 
 /** A plain client, for looking at Redis and damaging it. */
 export function redisAt(url = testServers().redisUrl) {
@@ -22,8 +24,11 @@ export async function postgresOf({ DATABASE_URL, BESTBOARD_SCHEMA }) {
   return client;
 }
 
+export const queryOn = ({ ledger }, text, values = []) =>
+  ledger.db.executeQuery(CompiledQuery.raw(text, values));
+
 export const keysOf = (redis, { ledger }, pattern = '*') =>
-  redis.keys(`bestboard:*:${ledger.shopId}:${pattern}`);
+  redis.keys(`bestboard:*:${ledger.boardSpace}:${pattern}`);
 
 /** What `bestboard verify` would list, by the shop's own clock. */
 export async function differencesIn({ shop, ledger }) {
@@ -43,4 +48,37 @@ export async function during(work, step) {
     isDone = true;
   });
   return (await Promise.all([finished, repeat()]))[0];
+}
+
+export function startRole(role, environment) {
+  const running = new RoleProcess(role, BIN, environment);
+  onTestFinished(() => running.end());
+  return running.start();
+}
+
+/** A PostgreSQL that only this test uses. */
+export async function ownPostgres(options = {}) {
+  const postgres = await controlPostgres(options);
+  onTestFinished(() => postgres.stop());
+  return postgres;
+}
+
+export async function proxyTo(url) {
+  const proxy = await startLossyProxy(url);
+  onTestFinished(() => proxy.close());
+  return proxy;
+}
+
+/** A new shop on the suite's PostgreSQL, under a role with no more than the permissions that the manual lists. */
+export async function plainRoleEnvironment() {
+  const environment = shopEnvironment();
+  const name = environment.BESTBOARD_SCHEMA;
+  const client = await postgresOf(environment);
+  await client.query(
+    `create role ${name} login password '${name}'; create schema ${name} authorization ${name}`,
+  );
+  return {
+    ...environment,
+    DATABASE_URL: environment.DATABASE_URL.replace(/\/\/[^@]*@/, `//${name}:${name}@`),
+  };
 }

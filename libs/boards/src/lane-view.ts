@@ -39,11 +39,16 @@ export class LaneView {
   }
 
   async state(): Promise<LaneState | undefined> {
-    const { seq, shownSeq, pendingSeq, pendingProducts, generation } = await this.redis.use((client) =>
+    const { seq, shownSeq, pendingSeq, pendingProducts, token, generation } = await this.redis.use((client) =>
       client.hgetall(this.keys.state),
     );
     if (seq === undefined) return undefined;
-    const state = { seq: Number(seq), shownSeq: Number(shownSeq), generation: Number(generation) };
+    const state = {
+      seq: Number(seq),
+      shownSeq: Number(shownSeq),
+      token: Number(token),
+      generation: Number(generation),
+    };
     return pendingSeq
       ? { ...state, pendingSeq: Number(pendingSeq), pendingProducts: Number(pendingProducts) }
       : state;

@@ -70,6 +70,8 @@ export interface LaneState {
   /** A range up to `pendingSeq` is applied for its first `pendingProducts` products. */
   pendingSeq?: number;
   pendingProducts?: number;
+  /** Of the furthest entry that it has taken anything from. */
+  token: number;
   /** The oldest generation among its tallies. */
   generation: number;
 }

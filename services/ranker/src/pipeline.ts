@@ -34,6 +34,9 @@ const IDLE_STEP_EVERY_MS = 1000;
 const TEND_EVERY_MS = 500;
 const EVICT_EVERY_MS = 2000;
 const LEASE_EVERY_MS = 500;
+/** A leader that takes no step for so long lets another process try. */
+const STALLED_AFTER_MS = 15_000;
+const STAND_ASIDE_MS = 2000;
 const WARN_AGAIN_AFTER_MS = 60_000;
 
 const isEveryone = ({ gender, age }: Audience) => gender === 'ALL' && age === 'ALL';
@@ -55,6 +58,8 @@ export class PipelineRunner {
   readonly #warned = new LRUCache<string, true>({ max: 100, ttl: WARN_AGAIN_AFTER_MS });
   #head: Head | undefined;
   #idleStepAtMs = 0;
+  #progressedAtMs = 0;
+  #standAsideUntilMs = 0;
   #stopping = false;
 
   constructor(pipeline: Pipeline, parts: RankerParts, metrics: RankerMetrics) {
@@ -80,7 +85,10 @@ export class PipelineRunner {
       metrics.inexactScores.inc({ pipeline });
       this.#warn('a score passed 2^53 and is no longer exact; use rounder weights', board);
     };
-    this.#tools = { ledger, catalogue, onInexactScore };
+    const onProgress = () => {
+      this.#progressedAtMs = performance.now();
+    };
+    this.#tools = { ledger, catalogue, onInexactScore, onProgress };
     const loop = (job: string, everyMs: number, step: () => Promise<void>) =>
       startLoop(`${pipeline} ${job}`, everyMs, context.log, step);
     this.#loops = {
@@ -107,7 +115,14 @@ export class PipelineRunner {
 
   async #renewLease(): Promise<void> {
     const wasLeading = this.leading;
-    await this.#lease.renew();
+    // While it does not lead, or PostgreSQL is away, it has no step to take.
+    if (!this.#lease.isCertain) this.#tools.onProgress();
+    if (performance.now() - this.#progressedAtMs > STALLED_AFTER_MS) {
+      this.#warn('giving up the lead', `boards have not moved for ${STALLED_AFTER_MS / 1000} s`);
+      await this.#lease.release();
+      this.#standAsideUntilMs = performance.now() + STAND_ASIDE_MS;
+    }
+    if (performance.now() >= this.#standAsideUntilMs) await this.#lease.renew();
     this.#metrics.leading.set({ pipeline: this.#pipeline }, Number(this.leading));
     if (this.leading && !wasLeading) this.#loops.follow.wake();
     if (this.leading) return;
@@ -144,10 +159,12 @@ export class PipelineRunner {
     const head = this.#head;
     if (!head) return;
     const { ledger } = this.#parts;
-    await this.#subscriber.subscribe(wantedChannel({ shopId: ledger.shopId, pipeline: this.#pipeline }), () =>
-      this.#loops.tend.wake(),
+    await this.#subscriber.subscribe(
+      wantedChannel({ shopId: ledger.boardSpace, pipeline: this.#pipeline }),
+      () => this.#loops.tend.wake(),
     );
     await allFinished(AUDIENCES.map((audience) => this.#tendLane(audience, head)));
+    if (this.#openLanes().length === 0 && this.#alwaysWarm.size === 0) this.#tools.onProgress();
   }
 
   async #tendLane(audience: Audience, head: Head): Promise<void> {
@@ -157,10 +174,10 @@ export class PipelineRunner {
     const store =
       lane && !lane.closed
         ? lane.store
-        : new LaneWriter(this.#redis, { shopId: ledger.shopId, pipeline, audience });
+        : new LaneWriter(this.#redis, { shopId: ledger.boardSpace, pipeline, audience });
     const wanted = [...(await store.wanted()), ...(isEveryone(audience) ? this.#alwaysWarm : [])];
     if (lane?.store !== store) {
-      if (!this.leading || (wanted.length === 0 && !(await store.state()))) return;
+      if (!this.#lease.isCertain || (wanted.length === 0 && !(await store.state()))) return;
       lane = await openLane(store, this.#tools, head);
       this.#lanes.set(audience, lane);
       this.#metrics.lanesOpened.inc({ pipeline });
@@ -191,7 +208,7 @@ export class PipelineRunner {
     await Promise.all(Object.values(this.#loops).map((loop) => loop.stop()));
     for (const lane of this.#openLanes()) lane.close();
     await this.#assembly.drain();
-    this.#lease.release();
+    await this.#lease.release();
     this.#redis.close();
     this.#subscriber.close();
   }

@@ -163,7 +163,17 @@ export const operating: OperationGroup = {
   description: 'Every process answers these, whatever its roles.',
   operations: [
     { id: 'getHealth', route: 'GET /healthz', summary: 'The process is alive', reply: rolesSchema },
-    { id: 'getReadiness', route: 'GET /readyz', summary: 'Boards can be served', reply: rolesSchema },
+    {
+      id: 'getReadiness',
+      route: 'GET /readyz',
+      summary: 'Boards can be served, or with no bff role, the stores can be written',
+      query: z.object({
+        role: z.enum(['ingest', 'ranker', 'bff']).optional().describe('Judge by this role alone'),
+      }),
+      reply: rolesSchema.extend({
+        unwritable: z.array(z.string()).describe('The stores that take no writes now'),
+      }),
+    },
     {
       id: 'getMetrics',
       route: 'GET /metrics',

@@ -10,7 +10,9 @@ export async function migrate(db: Db, schema: string, afterwards: (trx: Db) => P
     // "create schema if not exists" asks for a right that the owner of an existing schema may lack.
     const existing = await sql`select from pg_namespace where nspname = ${schema}`.execute(trx);
     if (existing.rows.length === 0) await sql`create schema ${sql.id(schema)}`.execute(trx);
-    await sql`create table if not exists migrations (number integer primary key)`.execute(trx);
+    // And "create table if not exists" fails on a read-only server, which can still serve boards.
+    const missing = await sql`select where to_regclass('migrations') is null`.execute(trx);
+    if (missing.rows.length > 0) await sql`create table migrations (number integer primary key)`.execute(trx);
 
     const { rows } = await sql<{ applied: number }>`select count(*) as applied from migrations`.execute(trx);
     const applied = rows[0]?.applied ?? 0;

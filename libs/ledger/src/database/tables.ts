@@ -3,7 +3,6 @@ import type { ColumnType, Generated, Kysely } from 'kysely';
 import type { ExclusionTerms } from '../exclusions/rules.ts';
 import type { TallySums } from '../recount/tally.ts';
 
-/** What the query builder needs of the tables that `migrations/` leaves. The reasons for their columns are there. */
 /** How an import read one file, in hashes: of its bytes, of the columns and options, and of its rows by their type. */
 export interface FileReading {
   content: string;
@@ -11,6 +10,7 @@ export interface FileReading {
   rowsByType: Record<string, number>;
 }
 
+/** What the query builder needs of the tables that `migrations/` leaves. The reasons for their columns are there. */
 export interface Tables {
   shop: {
     shop_id: string;
@@ -21,8 +21,11 @@ export interface Tables {
     upgraded_at_ms: number | null;
     journal_from_ms: Generated<number>;
   };
+  home: { board_space: string; place: string };
+  former_board_spaces: { name: string; left_at: Generated<Date> };
   ledger_head: {
     seq: number;
+    token: number;
     catalogue_seq: number;
     rules_token: string;
     last_shopper_key: number;
@@ -31,6 +34,7 @@ export interface Tables {
   };
   log: {
     seq: number;
+    parent_token: number;
     engagement: string;
     sales: string;
     change_count: number;

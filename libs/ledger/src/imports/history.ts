@@ -20,7 +20,7 @@ export interface PastImport {
   counts: ImportCounts | null;
 }
 
-const lockName = (ledger: Ledger, importId: number) => `${ledger.shopId} import ${importId}`;
+const lockName = (ledger: Ledger, importId: number) => `${ledger.pool.schema} import ${importId}`;
 
 /** Enters an import in the history. It cannot be undone until `staging` is closed. */
 export async function startImport(
@@ -42,7 +42,7 @@ export async function startImport(
       })
       .returning('import_id')
       .executeTakeFirstOrThrow();
-    await staging.connection.query('select pg_advisory_lock(hashtextextended($1, 0))', [
+    await staging.connection.query('select pg_advisory_xact_lock(hashtextextended($1, 0))', [
       lockName(ledger, importId),
     ]);
     await audit({ ledger, trx }, COMMAND_LINE, {
@@ -53,18 +53,12 @@ export async function startImport(
   });
 }
 
-export async function finishImport(
-  ledger: Ledger,
-  staging: Staging,
-  importId: number,
-  counts: ImportCounts,
-): Promise<void> {
+export async function finishImport(ledger: Ledger, importId: number, counts: ImportCounts): Promise<void> {
   await ledger.db
     .updateTable('imports')
     .set({ state: 'done', counts })
     .where('import_id', '=', importId)
     .execute();
-  await staging.connection.query('select pg_advisory_unlock_all()');
 }
 
 /** The newest first. */

@@ -1,7 +1,4 @@
-import { pipeline } from 'node:stream/promises';
-import type pg from 'pg';
-import { from as copyFrom } from 'pg-copy-streams';
-import Cursor from 'pg-cursor';
+import type { Connection } from '../database/connection.ts';
 import type { Ledger } from '../ledger.ts';
 
 /** Where a row was found. `file` is an index into the command's files. */
@@ -39,6 +36,16 @@ export interface ReturnedRow<Payload> {
   payload: Payload;
 }
 
+interface SortedRow {
+  file: number;
+  line: number;
+  entry: number | null;
+  group_key: string;
+  number: number;
+  is_copy: boolean;
+  payload: string;
+}
+
 const ORDERINGS = {
   asInFiles: 'position',
   byGroup: 'group_key, position',
@@ -57,9 +64,9 @@ const copyText = (text: string) => text.replace(/[\\\t\n\r]/g, (special) => COPY
  * understood, and PostgreSQL does the sorting, so memory does not grow with the files.
  */
 export class Staging {
-  readonly connection: pg.PoolClient;
+  readonly connection: Connection;
 
-  private constructor(connection: pg.PoolClient) {
+  private constructor(connection: Connection) {
     this.connection = connection;
   }
 
@@ -68,8 +75,9 @@ export class Staging {
   }
 
   async load(batches: AsyncIterable<StagedRow<unknown>[]>): Promise<void> {
+    await this.connection.begin({ isLong: true });
     await this.connection.query(`
-      set work_mem = '64MB';
+      set local work_mem = '64MB';
       create temporary table staged (
         position bigint, file integer, line bigint, entry bigint, section text collate "C", key text collate "C",
         part text collate "C", numbered boolean, precedence integer, given_group text collate "C", time_ms bigint, payload text
@@ -90,17 +98,10 @@ export class Staging {
       `${position++}\t${origin.file}\t${origin.line}\t${origin.entry ?? '\\N'}\t${section}\t${copyText(key)}\t${copyText(part)}\t` +
       `${numbered}\t${precedence}\t${group === undefined ? '\\N' : copyText(group)}\t${timeMs}\t${JSON.stringify(payload).replaceAll('\\', '\\\\')}\n`;
 
-    // A failure to read ends the COPY in good order: aborted, it would be an error in the server's log.
-    let failure: { error: unknown } | undefined;
     async function* lines() {
-      try {
-        for await (const rows of batches) if (rows.length > 0) yield rows.map(copyLine).join('');
-      } catch (error) {
-        failure = { error };
-      }
+      for await (const rows of batches) if (rows.length > 0) yield rows.map(copyLine).join('');
     }
-    await pipeline(lines, this.connection.query(copyFrom('copy staged from stdin')));
-    if (failure) throw failure.error;
+    await this.connection.copy('staged', lines());
   }
 
   async *read<Payload>(section: string, ordering: Ordering): AsyncGenerator<ReturnedRow<Payload>[]> {
@@ -115,14 +116,8 @@ export class Staging {
       ) as grouped_rows
       order by ${ORDERINGS[ordering]}
     `;
-    type Columns = [number, number, number | null, string, number, boolean, string];
-    const cursor = this.connection.query(new Cursor<Columns>(query, [section], { rowMode: 'array' }));
-    for (
-      let rows = await cursor.read(ROWS_PER_FETCH);
-      rows.length > 0;
-      rows = await cursor.read(ROWS_PER_FETCH)
-    ) {
-      yield rows.map(([file, line, entry, group, number, isCopy, payload]) => ({
+    for await (const rows of this.connection.read<SortedRow>(query, [section], ROWS_PER_FETCH)) {
+      yield rows.map(({ file, line, entry, group_key: group, number, is_copy: isCopy, payload }) => ({
         origin: { file, line, entry: entry ?? undefined },
         group,
         number,
@@ -132,8 +127,9 @@ export class Staging {
     }
   }
 
-  /** Ends the session, and with it the table, any open cursor and the import's lock. */
-  close(): void {
-    this.connection.release(true);
+  /** Ends the transaction, and with it the table, any open cursor and the import's lock. */
+  async close(): Promise<void> {
+    await this.connection.rollBack();
+    this.connection.release();
   }
 }

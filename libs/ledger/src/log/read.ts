@@ -4,6 +4,7 @@ import type { Db } from '../database/tables.ts';
 
 export interface Head {
   seq: number;
+  token: number;
   /** The last entry that changed the catalogue or the pins. */
   catalogueSeq: number;
   generation: number;
@@ -17,7 +18,7 @@ export class LogGapError extends Error {
 export function readHead(db: Db): Promise<Head> {
   return db
     .selectFrom(['ledger_head', 'shop'])
-    .select(['seq', 'catalogue_seq as catalogueSeq', 'generation'])
+    .select(['seq', 'token', 'catalogue_seq as catalogueSeq', 'generation'])
     .executeTakeFirstOrThrow();
 }
 

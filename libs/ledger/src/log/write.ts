@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Changes, forEachAmount, PIPELINE_SIGNALS, type Slice } from '@bestboard/ranking';
 import { sql } from 'kysely';
@@ -32,7 +33,7 @@ export interface Write {
  */
 const CHANGES_PER_SLICE = 20;
 
-function logEntry({ seq, eventCount }: Write, slices: readonly Slice[]) {
+function logEntry({ seq, eventCount }: Write, parentToken: number, slices: readonly Slice[]) {
   const isSales = (slice: Slice) => PIPELINE_SIGNALS.SALES.includes(slice.signal);
   const engagement = JSON.stringify(slices.filter((slice) => !isSales(slice)));
   const changeCount = slices.reduce(
@@ -40,8 +41,8 @@ function logEntry({ seq, eventCount }: Write, slices: readonly Slice[]) {
     0,
   );
   return sql`with entry as (
-    insert into log (seq, engagement, sales, change_count, event_count)
-    values (${seq}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount}, ${eventCount})
+    insert into log (seq, parent_token, engagement, sales, change_count, event_count)
+    values (${seq}, ${parentToken}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount}, ${eventCount})
   )`;
 }
 
@@ -53,11 +54,12 @@ async function finish(current: Write, storedHead: Write['head']): Promise<void> 
     forEachAmount(amounts, (productId) => products.numberOf(productId, day));
   }
   await products.save(trx);
-  if (slices.length > 0 || changesCatalogue || usesSeq) head.seq = seq;
+  if (slices.length > 0 || changesCatalogue || usesSeq)
+    Object.assign(head, { seq, token: randomInt(2 ** 47) });
   if (changesCatalogue) head.catalogue_seq = seq;
   if (isDeepStrictEqual(head, storedHead)) return;
   await sql`
-    ${head.seq === seq ? logEntry(current, slices) : sql``}
+    ${head.seq === seq ? logEntry(current, storedHead.token, slices) : sql``}
     update ledger_head set ${sql.join(Object.entries(head).map(([column, value]) => sql`${sql.id(column)} = ${value}`))}
   `.execute(trx);
 }

@@ -5,6 +5,7 @@ import { journalTables } from './004-journal.ts';
 import { streamTables } from './005-streams.ts';
 import { importReadings } from './006-import-readings.ts';
 import { accessTables } from './007-access.ts';
+import { historyTables } from './008-history.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
 export const MIGRATIONS: readonly string[] = [
@@ -15,4 +16,5 @@ export const MIGRATIONS: readonly string[] = [
   streamTables,
   importReadings,
   accessTables,
+  historyTables,
 ];

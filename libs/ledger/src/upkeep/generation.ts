@@ -1,10 +1,12 @@
+import { sql } from 'kysely';
 import type { Ledger } from '../ledger.ts';
 
 /** Asks the rankers to make everything in Redis again. Returns the generation that they will then report. */
 export async function requestRebuild({ db }: Ledger): Promise<number> {
   const shop = await db
     .updateTable('shop')
-    .set((row) => ({ generation: row('generation', '+', 1) }))
+    // A count would repeat itself after a restore, and ask for what Redis has already.
+    .set({ generation: sql`greatest(generation + 1, extract(epoch from now()) * 1000)` })
     .returning('generation')
     .executeTakeFirstOrThrow();
   return shop.generation;

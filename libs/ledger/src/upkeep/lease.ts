@@ -1,13 +1,18 @@
-import type pg from 'pg';
+import type { Connection } from '../database/connection.ts';
 import type { Ledger } from '../ledger.ts';
 
-/** A job that one process does at a time. The others stand by and take over when it dies or freezes. */
+const EXPIRY_SECONDS = 10;
+
+/**
+ * A job that one process does at a time. The others stand by and take over when it dies or freezes.
+ * It is a lock in an open transaction, which a pooler keeps on one server session. That holds back no vacuum.
+ */
 export class Lease {
   readonly #ledger: Ledger;
   readonly #job: string;
-  #connection: pg.PoolClient | undefined;
-  #locked = false;
+  #connection: Connection | undefined;
   #held = false;
+  #renewedAtMs = 0;
 
   constructor(ledger: Ledger, job: string) {
     this.#ledger = ledger;
@@ -19,28 +24,42 @@ export class Lease {
     return this.#held;
   }
 
-  /** Takes the lease if it is free, and keeps it. Call it at least every few seconds. */
-  async renew(): Promise<void> {
-    try {
-      if (!this.#connection) {
-        this.#connection = await this.#ledger.pool.connect();
-        await this.#connection.query("set idle_session_timeout = '10s'");
-      }
-      const { rows } = await this.#connection.query<{ locked: boolean }>(
-        'select case when $1 then true else pg_try_advisory_lock(hashtextextended($2, 0)) end as locked',
-        [this.#locked, `${this.#ledger.shopId} ${this.#job}`],
-      );
-      this.#locked = rows[0]?.locked ?? false;
-      this.#held = this.#locked;
-    } catch (error) {
-      this.release();
-      throw error;
-    }
+  /** Whether nobody else can have it. A holder that is cut off from PostgreSQL cannot know. */
+  get isCertain(): boolean {
+    return this.#connection !== undefined && performance.now() - this.#renewedAtMs < EXPIRY_SECONDS * 1000;
   }
 
-  release(): void {
-    this.#connection?.release(true);
+  /** Takes the lease if it is free, and keeps it. Call it at least every few seconds. */
+  async renew(): Promise<void> {
+    const startedMs = performance.now();
+    const { pool } = this.#ledger;
+    const kept = this.#connection;
+    const connection = kept ?? (await pool.connect());
+    try {
+      if (kept) await connection.query('select');
+      else {
+        await connection.begin({ idleSeconds: EXPIRY_SECONDS });
+        const { rows } = await connection.query<{ locked: boolean }>(
+          'select pg_try_advisory_xact_lock(hashtextextended($1, 0)) as locked',
+          [`${pool.schema} ${this.#job}`],
+        );
+        this.#held = rows[0]?.locked === true;
+      }
+    } catch (error) {
+      this.#connection = undefined;
+      connection.release();
+      throw error;
+    }
+    this.#connection = connection;
+    this.#renewedAtMs = startedMs;
+    if (!this.#held) await this.release();
+  }
+
+  async release(): Promise<void> {
+    const connection = this.#connection;
     this.#connection = undefined;
-    this.#locked = false;
+    this.#held = false;
+    await connection?.rollBack();
+    connection?.release();
   }
 }

@@ -66,7 +66,7 @@ export class BoardReader {
   async #want(handle: BoardHandle, next: BoardRequest | undefined): Promise<boolean> {
     const [wanted] = await Promise.all([
       handle.want(),
-      next && new BoardHandle(this.#redis, this.#ledger.shopId, next).want(),
+      next && new BoardHandle(this.#redis, this.#ledger.boardSpace, next).want(),
     ]);
     return wanted;
   }
@@ -80,7 +80,7 @@ export class BoardReader {
     demands: Demands = {},
   ): Promise<Reading> {
     const { exactAtSeq, patienceMs = PATIENCE_MS } = demands;
-    const handle = new BoardHandle(this.#redis, this.#ledger.shopId, requestFor(spec, places));
+    const handle = new BoardHandle(this.#redis, this.#ledger.boardSpace, requestFor(spec, places));
     const giveUpAtMs = performance.now() + patienceMs;
     for (let pollMs = 5; ; pollMs = Math.min(pollMs * 1.5, LONGEST_POLL_MS)) {
       const reading = await handle.read(excerpt);

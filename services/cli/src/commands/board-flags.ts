@@ -1,9 +1,9 @@
 import { BoardReader } from '@bestboard/bff';
 import { AGE_FACETS, GENDER_FACETS, MINUTE_MS, PERIODS } from '@bestboard/ranking';
 import { Command } from 'commander';
-import { runRanker } from '../server/platform.ts';
+import { reachRedis, runRanker } from '../shop/boards.ts';
 import type { Shop } from '../shop/shop.ts';
-import { demoOption, reachRedis } from '../shop/with-shop.ts';
+import { demoOption } from '../shop/with-shop.ts';
 
 /** How long a command waits for a board to be made. */
 export const PATIENCE_MS = 2 * MINUTE_MS;
@@ -36,8 +36,8 @@ export async function openSources(shop: Shop) {
   const { ledger } = shop;
   const sources = {
     ledger,
-    catalogue: await shop.catalogue(),
     reader: new BoardReader(await reachRedis(shop), ledger),
+    catalogue: await shop.catalogue(),
   };
   await runRanker(shop, { onDemandOnly: true });
   return sources;

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { Command, Option } from 'commander';
 import { collectDefaultMetrics } from 'prom-client';
-import { ROLES, type Role, startPlatform } from '../server/platform.ts';
+import { startPlatform } from '../server/platform.ts';
+import { ROLES, type Role } from '../server/roles.ts';
 import { withShop } from '../shop/with-shop.ts';
 import { SETTINGS_HELP } from './help.ts';
 

@@ -1,8 +1,8 @@
 import { audit, COMMAND_LINE } from '@bestboard/ledger';
 import { rebuild, verify } from '@bestboard/ranker';
 import { Command } from 'commander';
-import { runRanker } from '../server/platform.ts';
-import { demoOption, reachRedis, withShop } from '../shop/with-shop.ts';
+import { reachRedis, runRanker } from '../shop/boards.ts';
+import { demoOption, withShop } from '../shop/with-shop.ts';
 import { countOf } from '../terminal/format.ts';
 import { printable } from '../terminal/table.ts';
 
@@ -15,8 +15,8 @@ export const verifyCommand = new Command('verify')
     withShop({ demo, orDemo: true }, async (shop, signal) => {
       const parts = {
         ledger: shop.ledger,
-        catalogue: await shop.catalogue(),
         redis: await reachRedis(shop),
+        catalogue: await shop.catalogue(),
         signal,
       };
       const { checked, differences, entriesBehind } = await verify(parts);

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { PRODUCTS } from '@bestboard/demo-shop';
 import { putProducts, searchProducts } from '@bestboard/ledger';
-import { type Platform, ROLES, startPlatform } from '../server/platform.ts';
+import { type Platform, startPlatform } from '../server/platform.ts';
+import { ROLES } from '../server/roles.ts';
 import { readKafkaSettings } from '../shop/kafka-settings.ts';
 import type { Shop } from '../shop/shop.ts';
 import { startExperiment, startVisitors } from './experiment.ts';

@@ -23,7 +23,10 @@ export function handleErrors(app: Hono, log: Logger): void {
       else log.warn({ cause }, 'a request could not reach a store');
     }
     if (isBug) return failure('INTERNAL', "bestboard failed; the cause is in the server's log");
-    return failure('UNAVAILABLE', 'PostgreSQL or Redis cannot be reached; the request is safe to send again');
+    return failure(
+      'UNAVAILABLE',
+      'PostgreSQL or Redis cannot be used now; the request is safe to send again',
+    );
   });
 
   app.notFound(({ req: { method, path } }) => {

@@ -1,12 +1,11 @@
 import { auditQuerySchema, guardRoutes, type RejectList, readQuery, success } from '@bestboard/api';
-import { startBff } from '@bestboard/bff';
 import type { Flags } from '@bestboard/flags';
 import { createIntake, type Intake, ingestRoutes, startKafkaIngest } from '@bestboard/ingest';
-import { listRejects, readHead } from '@bestboard/ledger';
-import { startRanker } from '@bestboard/ranker';
+import { HistoryBreakError, listRejects } from '@bestboard/ledger';
 import { startLoop } from '@bestboard/runtime';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
+import { Registry } from 'prom-client';
 import { deliverAuditEntries, readAuditTrail } from '../shop/audit-trail.ts';
 import { readKafkaSettings } from '../shop/kafka-settings.ts';
 import { type Keys, loadKeys } from '../shop/keys.ts';
@@ -14,12 +13,13 @@ import type { Shop } from '../shop/shop.ts';
 import { apiReference } from './api-reference.ts';
 import { consoleFiles } from './console-files.ts';
 import { handleErrors } from './errors.ts';
+import { type Followers, runFollowers } from './followers.ts';
 import { startKeyring } from './keyring.ts';
 import { listen } from './listen.ts';
-import { createMonitor, type Dependency } from './status.ts';
-
-export const ROLES = ['ingest', 'ranker', 'bff'] as const;
-export type Role = (typeof ROLES)[number];
+import { checkReadiness } from './readiness.ts';
+import { ROLES, type Role } from './roles.ts';
+import { createMonitor } from './status.ts';
+import { createStoreProbe, type Dependency } from './stores.ts';
 
 export interface Platform {
   url: string;
@@ -29,19 +29,6 @@ export interface Platform {
 
 const REJECTS_LISTED = 200;
 const AUDIT_OUTBOX_EVERY_MS = 5000;
-
-/** Becomes the leading ranker if there is none, and otherwise stands by. It stops when the shop closes. */
-export async function runRanker(shop: Shop, { onDemandOnly = false } = {}): Promise<void> {
-  const { ledger, context } = shop;
-  const ranker = startRanker({
-    ledger,
-    context,
-    onDemandOnly,
-    catalogue: await shop.catalogue(),
-    connectRedis: await shop.redis(),
-  });
-  shop.onClose(() => ranker.stop());
-}
 
 /** Reads Kafka, if there are brokers, until the shop closes. Gives the way to ask how that is going. */
 function runKafkaIngest({ environment, ledger, context, onClose }: Shop, intake: Intake): () => Dependency {
@@ -58,6 +45,18 @@ function unleashState({ settings }: Shop, flags: Flags): Dependency {
   return { name, state: reachable ? 'up' : 'down', ...(problem && { detail: problem }) };
 }
 
+function withBoards(app: Hono, followers: Followers): Hono {
+  if (!followers.bff) return app;
+  return new Hono()
+    .route('/', app)
+    .route('/', followers.bff.publicRoutes)
+    .use('/api/v1/admin/*', (_, next) => {
+      if (followers.areOutdated) throw new HistoryBreakError();
+      return next();
+    })
+    .route('/api/v1/admin', followers.bff.adminRoutes);
+}
+
 /** Starts the roles behind one HTTP port. Closing the shop drains and stops them. */
 export async function startPlatform(
   shop: Shop,
@@ -69,13 +68,13 @@ export async function startPlatform(
   const redis = (await shop.redis())();
   const app = new Hono();
   const dependencies: (() => Dependency)[] = [];
-  let checkReady = (): Promise<unknown> => readHead(ledger.db);
+  let followers: Followers;
+  let served = app;
   const auditing = startLoop('Entering audit entries', AUDIT_OUTBOX_EVERY_MS, context.log, () =>
     deliverAuditEntries(shop),
   );
   shop.onClose(() => auditing.stop());
 
-  if (roles.includes('ranker')) await runRanker(shop);
   if (roles.includes('ingest')) {
     const intake = createIntake(ledger, context);
     dependencies.push(runKafkaIngest(shop, intake));
@@ -87,22 +86,22 @@ export async function startPlatform(
   }
   if (roles.includes('bff')) {
     const flags = await shop.flags();
-    const bff = startBff({ ledger, context, redis, flags, catalogue: await shop.catalogue() });
-    shop.onClose(() => bff.stop());
     dependencies.push(() => unleashState(shop, flags));
-    checkReady = bff.checkReady;
     app.route('/', consoleFiles());
-    app.route('/', bff.publicRoutes).route('/api/v1/admin', bff.adminRoutes);
   }
 
-  const readStatus = createMonitor(shop, redis, () => dependencies.map((describe) => describe()));
+  const probe = createStoreProbe(ledger, redis);
+  const readStatus = createMonitor(shop, redis, probe, () => dependencies.map((describe) => describe()));
   app
     .route('/', apiReference())
     .get('/healthz', () => success({ roles }))
-    .get('/readyz', () => checkReady().then(() => success({ roles })))
-    .get('/metrics', async (c) =>
-      c.text(await context.metrics.metrics(), 200, { 'content-type': context.metrics.contentType }),
+    .get('/readyz', async (c) =>
+      success(await checkReadiness(roles, c.req.query('role'), probe, followers.bff?.checkReady)),
     )
+    .get('/metrics', async (c) => {
+      const metrics = Registry.merge([context.metrics, followers.metrics]);
+      return c.text(await metrics.metrics(), 200, { 'content-type': metrics.contentType });
+    })
     .get('/api/v1/admin/status', async () => success(await readStatus()))
     .get('/api/v1/admin/audit', async (c) =>
       success(await readAuditTrail(shop, readQuery(c.req, auditQuerySchema))),
@@ -117,11 +116,15 @@ export async function startPlatform(
       } satisfies RejectList);
     });
 
-  const served = guardRoutes(app, await startKeyring(shop, keys));
-  if (openRoutes) served.route('/', openRoutes);
-  handleErrors(served, context.log);
+  const findKey = await startKeyring(shop, keys);
+  await runFollowers(shop, roles, redis, (started) => {
+    followers = started;
+    served = guardRoutes(withBoards(app, started), findKey);
+    if (openRoutes) served.route('/', openRoutes);
+    handleErrors(served, context.log);
+  });
   const listener = await listen(
-    getRequestListener(served.fetch),
+    getRequestListener((request, bindings) => served.fetch(request, bindings)),
     settings.HOST,
     settings.PORT,
     context.metrics,

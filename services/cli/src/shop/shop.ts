@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { RedisConnection } from '@bestboard/boards';
 import type { Flags } from '@bestboard/flags';
-import { CatalogueMirror, type Ledger, openLedger } from '@bestboard/ledger';
+import { CatalogueMirror, type Ledger, openLedger, remedyFor } from '@bestboard/ledger';
 import { acquirePostgres, acquireRedis, type StackOptions } from '@bestboard/local-stack';
 import { type Config, InputError } from '@bestboard/ranking';
 import { type Clock, type Context, createLogger, describeError } from '@bestboard/runtime';
@@ -104,15 +104,18 @@ export async function openShop({
     }).catch((error) => {
       throw error instanceof InputError
         ? error
-        : new InputError(`PostgreSQL cannot be used: ${describeError(error)}`);
+        : new InputError(`PostgreSQL cannot be used: ${describeError(error)}${remedyFor(error)}`);
     });
     stops.push(() => ledger.close());
 
-    const catalogue = once(async () => {
-      const mirror = new CatalogueMirror(ledger);
-      await mirror.sync();
-      return mirror;
-    });
+    let mirror: { incarnationId: string; catalogue: CatalogueMirror } | undefined;
+    const catalogue = async () => {
+      const { incarnationId } = ledger;
+      if (mirror?.incarnationId !== incarnationId)
+        mirror = { incarnationId, catalogue: new CatalogueMirror(ledger) };
+      await mirror.catalogue.sync();
+      return mirror.catalogue;
+    };
     const redis = once(async () => {
       const { RedisConnection } = await import('@bestboard/boards');
       const url = settings.REDIS_URL ?? (await privateServer(acquireRedis));

@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { NoShopError } from '@bestboard/ledger';
-import { InputError } from '@bestboard/ranking';
-import { describeError } from '@bestboard/runtime';
 import { Option } from 'commander';
 import { readSettings } from './settings.ts';
 import { openShop, type Shop, type ShopOptions } from './shop.ts';
@@ -10,9 +8,18 @@ import { openShop, type Shop, type ShopOptions } from './shop.ts';
 export const demoOption = () => new Option('--demo', "use the demo's sample shop");
 
 const GRACE_MS = 1000;
+/** Less than the 30 s after which Kubernetes kills a process. */
+const STOP_SECONDS = 28;
 
 export class InterruptedError extends Error {
   override name = 'InterruptedError';
+}
+
+function giveUp(): never {
+  console.error(
+    `bestboard could not stop cleanly in ${STOP_SECONDS} s. Every event that it acknowledged is stored.`,
+  );
+  process.exit(1);
 }
 
 /** Aborts on Ctrl-C or SIGTERM. Later signals are let pass, since npm forwards a Ctrl-C that has arrived already. */
@@ -20,6 +27,7 @@ function stopSignal(): AbortSignal {
   const controller = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP'])
     process.on(name, () => controller.abort(new InterruptedError('interrupted')));
+  controller.signal.addEventListener('abort', () => setTimeout(giveUp, STOP_SECONDS * 1000).unref());
   return controller.signal;
 }
 
@@ -75,15 +83,4 @@ export async function withShop(
   } finally {
     await shop.close();
   }
-}
-
-/** A connection for a one-off command, which should say at once if Redis is not there. */
-export async function reachRedis(shop: Shop) {
-  const redis = (await shop.redis())();
-  await redis
-    .use((client) => client.ping())
-    .catch((error) => {
-      throw new InputError(describeError(error));
-    });
-  return redis;
 }

@@ -73,17 +73,18 @@ export class ImportRun {
     work: (run: ImportRun) => Promise<Extra>,
   ): Promise<ImportSummary & Extra> {
     const staging = await Staging.open(ledger);
+    const run = new ImportRun(ledger, staging, paths, options);
+    let extra: Extra;
     try {
-      const run = new ImportRun(ledger, staging, paths, options);
-      const extra = await work(run);
+      extra = await work(run);
       const { importId, files: _, ...counts } = run.summary;
-      if (importId !== null) await finishImport(ledger, staging, importId, counts);
-      if (run.hasTakenRows) return { ...run.summary, ...extra };
-      if (importId !== null) await discardImport(ledger, importId);
-      throw run.#nothingTaken();
+      if (importId !== null) await finishImport(ledger, importId, counts);
     } finally {
-      staging.close();
+      await staging.close();
     }
+    if (run.hasTakenRows) return { ...run.summary, ...extra };
+    if (run.summary.importId !== null) await discardImport(ledger, run.summary.importId);
+    throw run.#nothingTaken();
   }
 
   get hasTakenRows(): boolean {

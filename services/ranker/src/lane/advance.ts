@@ -1,4 +1,5 @@
 import { type Addition, type Command, MAX_PRODUCTS_PER_COMMAND } from '@bestboard/boards';
+import type { Mark } from '@bestboard/ledger';
 import { cutBoards } from '../boards/cut.ts';
 import { sourcesOf } from '../boards/source.ts';
 import { BoardUpdates } from '../boards/updates.ts';
@@ -41,14 +42,19 @@ function* inSteps(
   }
 }
 
-async function applyRange(lane: Lane, range: LogRange, toSeq: number): Promise<void> {
+async function applyRange(lane: Lane, range: LogRange, to: Mark): Promise<void> {
   const sums = range.sumFor(lane.cells, [...lane.buckets.values(), ...lane.tallies.values(), ...lane.drafts]);
   if (sums.length === 0) return;
   const sources = sourcesOf(lane, (board) => !board.needsCut);
   const updates = new BoardUpdates(lane);
 
   for (const { additions, end } of inSteps(range, sums, lane.pending?.products ?? 0)) {
-    const added = await lane.store.add(additions, { pendingSeq: toSeq, pendingProducts: end });
+    const added = await lane.store.add(additions, {
+      pendingSeq: to.seq,
+      pendingProducts: end,
+      token: to.token,
+    });
+    lane.tools.onProgress();
     for (const [key, { size }] of added) lane.sizes.set(key, size);
     const additionTo = new Map(additions.flatMap((addition) => addition.keys.map((key) => [key, addition])));
     for (const source of sources) {
@@ -80,38 +86,30 @@ async function followCatalogue(lane: Lane): Promise<void> {
   }
 }
 
-/** Applies the log from the lane's cursor to `toSeq`: to buckets and tallies exactly once, then to boards. */
+/** Applies the log from the lane's cursor to `to`: to buckets and tallies exactly once, then to boards. */
 export function advance(
   lane: Lane,
   range: LogRange,
-  toSeq: number,
+  to: Mark,
   head: { seq: number; generation: number },
 ): Promise<void> {
   return lane.exclusive(async () => {
     await followCatalogue(lane);
-    await applyRange(lane, range, toSeq);
+    await applyRange(lane, range, to);
     await cutBoards(lane);
     const { state } = lane.store.keys;
     const generation = [...lane.tallies.values(), ...lane.buckets.values()].reduce(
       (oldest, set) => Math.min(oldest, set.generation),
       head.generation,
     );
+    const fields = { seq: to.seq, shownSeq: to.seq, token: to.token, generation };
     const commands: Command[] = [
-      [
-        'HSET',
-        { key: state },
-        'seq',
-        String(toSeq),
-        'shownSeq',
-        String(toSeq),
-        'generation',
-        String(generation),
-      ],
+      ['HSET', { key: state }, ...Object.entries(fields).flat().map(String)],
       ['HDEL', { key: state }, 'pendingSeq', 'pendingProducts'],
     ];
-    if (toSeq === head.seq) commands.push(lane.markAlive());
+    if (to.seq === head.seq) commands.push(lane.markAlive());
     await lane.store.change([commands]);
-    lane.seq = toSeq;
-    lane.pending = undefined;
+    Object.assign(lane, { seq: to.seq, token: to.token, pending: undefined });
+    lane.tools.onProgress();
   });
 }

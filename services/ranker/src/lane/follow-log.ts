@@ -1,11 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import {
+  assertOwnHistory,
   type Head,
   type Ledger,
   LogGapError,
   rangeEnd,
   readHead,
   readLog,
+  readToken,
   recentEventRates,
 } from '@bestboard/ledger';
 import { groupBy, PIPELINE_SIGNALS, type Pipeline } from '@bestboard/ranking';
@@ -31,19 +33,19 @@ export async function allFinished(work: readonly Promise<unknown>[]): Promise<vo
 }
 
 async function advanceTogether(ledger: Ledger, pipeline: Pipeline, lanes: Lane[], head: Head): Promise<void> {
-  const { seq, pending } = lanes[0] as Lane;
-  if ((pending?.seq ?? seq) > head.seq) {
-    // Unless the head has moved since it was read, PostgreSQL was restored to an earlier state.
-    if ((pending?.seq ?? seq) > (await readHead(ledger.db)).seq)
-      throw new LogGapError('the lane is ahead of the log');
-    return;
-  }
+  const { seq, token, pending } = lanes[0] as Lane;
+  const furthestSeq = pending?.seq ?? seq;
+  if (furthestSeq !== head.seq || token !== head.token)
+    await assertOwnHistory(ledger, { seq: furthestSeq, token });
+  // The head has moved since it was read.
+  if (furthestSeq > head.seq) return;
   const toSeq = pending?.seq ?? (await rangeEnd(ledger.db, seq, head.seq, MAX_CHANGES_PER_RANGE));
+  const to = toSeq === head.seq ? head : { seq: toSeq, token: Number(await readToken(ledger, toSeq)) };
   const range = new LogRange(await readLog(ledger.db, seq, toSeq, PIPELINE_SIGNALS[pipeline]));
   const limit = pLimit(LANES_AT_ONCE);
   // A lane that is cutting boards goes last, so that the others need not wait behind it.
   const freeFirst = lanes.toSorted((a, b) => Number(a.isBusy) - Number(b.isBusy));
-  await allFinished(freeFirst.map((lane) => limit(() => advance(lane, range, toSeq, head))));
+  await allFinished(freeFirst.map((lane) => limit(() => advance(lane, range, to, head))));
 }
 
 /** Moves lanes one range towards the head. One that the log cannot bring there is emptied, to be filled anew. */
@@ -53,7 +55,7 @@ export async function followLog(
   lanes: readonly Lane[],
   head: Head,
 ): Promise<void> {
-  for (const group of groupBy(lanes, (lane) => `${lane.seq} ${lane.pending?.seq}`).values()) {
+  for (const group of groupBy(lanes, (lane) => `${lane.seq} ${lane.pending?.seq} ${lane.token}`).values()) {
     try {
       await advanceTogether(ledger, pipeline, group, head);
     } catch (error) {

@@ -28,6 +28,8 @@ export interface LaneTools {
   ledger: Ledger;
   catalogue: CatalogueMirror;
   onInexactScore(boardName: string): void;
+  /** Called at each step along the log. */
+  onProgress(): void;
 }
 
 /** Readers mark a lane's boards stale when it has not been level with the log for this long. */
@@ -56,6 +58,8 @@ export class Lane {
   /** Jobs queued or running, by name. */
   readonly jobs = new Set<string>();
   seq = 0;
+  /** Of the furthest entry that it has taken anything from. */
+  token = 0;
   /** A range that an earlier ranker left half applied. Nothing else may happen until it is finished. */
   pending: { seq: number; products: number } | undefined;
   closed = false;

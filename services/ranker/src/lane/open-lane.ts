@@ -1,5 +1,5 @@
-import type { Command, LaneWriter } from '@bestboard/boards';
-import type { Head } from '@bestboard/ledger';
+import type { Command, LaneView, LaneWriter } from '@bestboard/boards';
+import { assertOwnHistory, type Head, type Ledger, LogGapError } from '@bestboard/ledger';
 import { Lane, type LaneTools } from './lane.ts';
 
 const unlinkEach = (keys: readonly string[]): Command[][] => keys.map((key) => [['UNLINK', { key }]]);
@@ -15,6 +15,17 @@ export async function emptyLane(store: LaneWriter): Promise<void> {
     ],
     ...unlinkEach(owned),
   ]);
+}
+
+/** Throws `HistoryBreakError` if the lane has followed another log. One too old to tell is filled anew anyway. */
+export async function assertOwnLane(ledger: Ledger, view: LaneView): Promise<void> {
+  const state = await view.state();
+  if (!state) return;
+  await assertOwnHistory(ledger, { seq: state.pendingSeq ?? state.seq, token: state.token }).catch(
+    (error) => {
+      if (!(error instanceof LogGapError)) throw error;
+    },
+  );
 }
 
 async function resume(lane: Lane): Promise<void> {
@@ -40,17 +51,20 @@ async function resume(lane: Lane): Promise<void> {
 
 /** Takes a lane over where it stands in Redis. One that is missing or damaged starts empty at the head of the log. */
 export async function openLane(store: LaneWriter, tools: LaneTools, head: Head): Promise<Lane> {
+  await assertOwnLane(tools.ledger, store);
   const lane = new Lane(store, tools);
   await lane.exclusive(async () => {
     const state = (await store.claim()) ? await store.state() : undefined;
     if (state) {
       lane.seq = state.seq;
+      lane.token = state.token;
       if (state.pendingSeq) lane.pending = { seq: state.pendingSeq, products: state.pendingProducts ?? 0 };
       return resume(lane);
     }
     await emptyLane(store);
     lane.seq = head.seq;
-    const fields = { seq: head.seq, shownSeq: head.seq, generation: head.generation };
+    lane.token = head.token;
+    const fields = { seq: head.seq, shownSeq: head.seq, token: head.token, generation: head.generation };
     await store.change([
       [['HSET', { key: store.keys.state }, ...Object.entries(fields).flat().map(String)], lane.markAlive()],
     ]);

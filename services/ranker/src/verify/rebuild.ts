@@ -18,7 +18,7 @@ async function isRebuilt(view: LaneView, generation: number, seq: number): Promi
 export async function rebuild(ledger: Ledger, redis: RedisConnection, signal?: AbortSignal): Promise<void> {
   const generation = await requestRebuild(ledger);
   const { seq } = await readHead(ledger.db);
-  for (const id of allLanes(ledger.shopId)) {
+  for (const id of allLanes(ledger.boardSpace)) {
     const view = new LaneView(redis, id);
     while (!(await isRebuilt(view, generation, seq))) await delay(POLL_MS, undefined, { signal });
   }

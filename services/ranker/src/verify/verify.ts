@@ -95,7 +95,7 @@ export async function verify(parts: VerifyParts): Promise<Verification> {
   const { ledger, redis } = parts;
   const result: Verification = { checked: 0, differences: [], entriesBehind: 0 };
   let laneCount = 0;
-  for (const id of allLanes(ledger.shopId)) {
+  for (const id of allLanes(ledger.boardSpace)) {
     const view = new LaneView(redis, id);
     const state = await view.state();
     if (!state) continue;

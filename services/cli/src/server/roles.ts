@@ -1,0 +1,2 @@
+export const ROLES = ['ingest', 'ranker', 'bff'] as const;
+export type Role = (typeof ROLES)[number];
