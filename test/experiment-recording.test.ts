@@ -1,9 +1,9 @@
 import { agreeOnExperiment } from '@bestboard/ledger';
-import { controlPostgres } from '@bestboard/testkit';
 import { Registry } from 'prom-client';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { startRecorder } from '../services/bff/src/experiments/recorder.ts';
 import { startExperiment, startSplitShop } from './support/experiment.ts';
+import { ownPostgres } from './support/faults.ts';
 
 const EVEN = { count: 50, log: 50 };
 const shoppersOf = async (shop, id = undefined) =>
@@ -59,9 +59,22 @@ test('a restart saves the last exposures and goes on with the same experiment', 
   expect(await shoppersOf(restarted)).toBe(1);
 });
 
+test('a BFF that starts afresh after an outage first saves the exposures that it has kept', async () => {
+  const postgres = await ownPostgres();
+  const shop = await startExperiment({
+    environment: { DATABASE_URL: postgres.url, BESTBOARD_LOG_LEVEL: 'silent' },
+  });
+  await shop.visit({ userId: 'early' });
+  await shop.report();
+  await Promise.all(['count', 'log'].map((algorithm) => shop.scored({ algorithm })));
+  await postgres.kill();
+  await shop.visit({ userId: 'meanwhile' });
+  await postgres.start();
+  await expect.poll(() => shoppersOf(shop)).toBe(2);
+});
+
 test('exposures and changes wait out a PostgreSQL outage, up to the limit', async () => {
-  const postgres = await controlPostgres();
-  onTestFinished(() => postgres.stop());
+  const postgres = await ownPostgres();
   const environment = { DATABASE_URL: postgres.url, BESTBOARD_LOG_LEVEL: 'silent' };
   const shop = await startExperiment({ environment });
   const flags = await shop.shop.flags();
@@ -81,6 +94,7 @@ test('exposures and changes wait out a PostgreSQL outage, up to the limit', asyn
   await shop.split({ count: 75, log: 25 });
   expose(5000);
   await postgres.start();
+  await expect.poll(() => shop.admin('GET', '/experiments')).toBeDefined();
   await recorder.stop();
 
   const { list } = await shop.admin('GET', '/experiments');

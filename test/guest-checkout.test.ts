@@ -100,7 +100,8 @@ test('carts that led nowhere and sessions that are gone are forgotten with the j
   await toSegment(shop, [added('a', 'c'), { type: 'identify', anonymousId: 'a', traits: { age: 30 } }]);
   const rowsAfterPruning = async () => {
     await prune(shop.ledger);
-    return (await queryOn(shop, 'select from checkouts union all select from identified_sessions')).rowCount;
+    return (await queryOn(shop, 'select from checkouts union all select from identified_sessions')).rows
+      .length;
   };
   expect(await rowsAfterPruning()).toBe(2);
   shop.setNow('2026-09-01T00:00:00Z');

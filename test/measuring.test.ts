@@ -60,7 +60,7 @@ describe('load tests', () => {
     });
     await expect
       .poll(async () => (await shop.get('/rankings', {}, { 'x-user-id': 'u' })).variant)
-      .toBe('count');
+      .toBe('people');
 
     const views = async () =>
       (await shop.scored({ size: 1000 })).list.reduce((sum, entry) => sum + entry.signals.views, 0);
