@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { order as purchase, START_MS, startExperiment } from './support/experiment.ts';
 import { during, postgresOf } from './support/faults.ts';
 import { on, startShopWithHistory, withHistory } from './support/history.ts';
-import { ADMIN_KEY, event, runCli, startShop, views } from './support/shop.ts';
+import { ADMIN_KEY, event, runCli, shopEnvironment, startShop, views } from './support/shop.ts';
 
 const RING = Array.from({ length: 200 }, (_, index) => `fake-${index}`);
 const MONTH = { period: 'MONTHLY' };
@@ -218,6 +218,18 @@ test('a faulty request names its cause, and changes nothing', async () => {
   );
   await expect(shop.admin('DELETE', '/exclusions/7')).rejects.toThrow('there is no exclusion "7"');
   expect(await shop.admin('GET', '/exclusions')).toEqual({ list: [] });
+});
+
+test.each([
+  ['"u1"\n"u2"\n', 'quotes or several columns'],
+  ['user;why\nu1;spam\n', 'quotes or several columns'],
+  [Buffer.from('\uFEFFu1\r\nu2', 'utf16le'), 'not UTF-8'],
+])('a file of shoppers that would match nobody is refused: %j', async (content, cause) => {
+  const environment = shopEnvironment();
+  const path = join(environment.BESTBOARD_DATA_DIR, 'ring.csv');
+  writeFileSync(path, content);
+  const { code, stderr } = await runCli(environment, 'exclude', '--shoppers-file', path);
+  expect([code, stderr]).toEqual([1, expect.stringContaining(cause)]);
 });
 
 test('the command previews, excludes, lists and lifts, with no server running', async () => {

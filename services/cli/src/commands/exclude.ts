@@ -6,7 +6,7 @@ import {
   successJson,
 } from '@bestboard/api';
 import { createExclusionService, type Patience } from '@bestboard/bff';
-import { EVENT_TYPES, InputError, validate } from '@bestboard/ranking';
+import { EVENT_TYPES, InputError, quote, validate } from '@bestboard/ranking';
 import { Command } from 'commander';
 import { demoOption, withShop } from '../shop/with-shop.ts';
 import { formatExclusion, formatExclusions, formatPreview } from '../terminal/exclusions.ts';
@@ -32,7 +32,15 @@ function readIdList(path: string): string[] {
   if (statSync(path).size > MAX_EXCLUSION_BYTES)
     throw new InputError(`${path} is larger than ${MAX_EXCLUSION_BYTES} bytes`);
   const lines = new TextDecoder().decode(readFileSync(path)).split(/[\r\n]+/);
-  return lines.map((line) => line.trim()).filter(Boolean);
+  const ids = lines.map((line) => line.trim()).filter(Boolean);
+  if (ids.some((id) => id.includes('\0'))) throw new InputError(`${path} is not UTF-8 text; save it as that`);
+  // One id may have such a mark. If most do, it is a table, whose lines would match nobody.
+  const cells = ids.filter((id) => /^".*"$|[,;\t]/.test(id));
+  if (cells.length > ids.length / 2)
+    throw new InputError(
+      `${path} has quotes or several columns, as in ${quote(cells[0])}; give it one bare id a line`,
+    );
+  return ids;
 }
 
 /** Runs a recount to its end under a progress bar. If it is interrupted, a ranker finishes it. */

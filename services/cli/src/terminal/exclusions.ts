@@ -1,19 +1,9 @@
 import type { ExclusionPreview, ExclusionReply, Taken } from '@bestboard/api';
-import type { Calendar } from '@bestboard/ranking';
+import { type Calendar, SIGNALS } from '@bestboard/ranking';
 import { countOf, formatCount, formatShopTime } from './format.ts';
 import { formatTable, printable } from './table.ts';
 
-const SHOWN = [
-  'events',
-  'views',
-  'viewers',
-  'carts',
-  'likes',
-  'orders',
-  'buyers',
-  'units',
-  'revenue',
-] as const;
+const SHOWN = ['events' as const, ...SIGNALS.filter((signal) => signal !== 'logRevenue')];
 
 function formatTaken(taken: Taken): string {
   return (
