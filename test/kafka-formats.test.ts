@@ -161,7 +161,7 @@ describe('a topic that cannot be read', () => {
 
   test('is reported and not committed, and counts in full once the set-up is mended', async () => {
     const topics = await openTopics(broker.brokers);
-    const { orders, environment } = topics;
+    const { orders } = topics;
     await topics.produce(orders, [
       ...[0, 0, 1].map((partition, at) => ({ value: framed(1, avroView(`e${at}`, 'p')), partition })),
       json(event('STOCK_ADJUSTED', 'p'), { partition: 2 }),
@@ -175,13 +175,13 @@ describe('a topic that cannot be read', () => {
     // The ignored event is passed, but does not show that the topic can be read.
     await eventually(() => topics.committed(orders)).toBe(1);
     await unready.stop();
-    const stillUnready = await startReading(topics, { KAFKA_TOPICS: orders });
+    const stillUnready = await startReading(unready);
     await untilHeld(stillUnready, /nothing can be read/);
     await stillUnready.stop();
     expect(await topics.committed(orders)).toBe(1);
 
     const registry = await startRegistry({ '/schemas/ids/1': { schema: VIEWED } });
-    const shop = await startReading({ environment }, registry.environment);
+    const shop = await startReading(unready, registry.environment);
     await eventually(() => topics.committed(orders)).toBe(4);
     expect(await viewCounts(shop)).toEqual({ p: 3 });
   });
@@ -199,19 +199,18 @@ describe('a topic that cannot be read', () => {
   test('any more is held from the hundredth record, through a restart, until the operator skips on', async () => {
     const topics = await openTopics(broker.brokers);
     const { orders } = topics;
-    const start = (variables = {}) => startReading(topics, { KAFKA_TOPICS: orders, ...variables });
     await topics.produce(orders, [...asMessages(views('p', 1), FIRST), ...garbage(99)]);
-    const first = await start();
+    const first = await startReading(topics, { KAFKA_TOPICS: orders });
     await eventually(() => topics.committed(orders)).toBe(100);
     await topics.produce(orders, garbage(1));
     await untilHeld(first, /0@100 on/);
     await first.stop();
-    const second = await start();
+    const second = await startReading(first);
     await untilHeld(second, /0@100 on/);
     await second.stop();
     expect(await topics.committed(orders)).toBe(100);
 
-    const skipping = await start({ KAFKA_SKIP_UNREADABLE: orders });
+    const skipping = await startReading(first, { KAFKA_SKIP_UNREADABLE: orders });
     await eventually(() => topics.committed(orders)).toBe(101);
     expect(await kafkaState(skipping)).toEqual({ name: 'Kafka', state: 'up' });
   });

@@ -1,5 +1,12 @@
 import { ApiError } from '@bestboard/api';
-import { isRefusedData, type Ledger, type Outcome, recordEvents } from '@bestboard/ledger';
+import {
+  type Bookmark,
+  isRefusedData,
+  type Ledger,
+  LostBookmarkError,
+  type Outcome,
+  recordEvents,
+} from '@bestboard/ledger';
 import { InputError, MAX_ITEMS_PER_EVENT, type ShopEvent, sumOf } from '@bestboard/ranking';
 
 interface Part {
@@ -8,6 +15,7 @@ interface Part {
 }
 
 interface Waiting extends Part {
+  bookmark: Bookmark | undefined;
   resolve(outcomes: Outcome[]): void;
   reject(error: unknown): void;
 }
@@ -33,16 +41,20 @@ function partsOf(events: readonly ShopEvent[]): Part[] {
 }
 
 /** If PostgreSQL refuses a value, halves the batch until the event at fault stands alone, and rejects that. */
-async function recordAroundRefusals(ledger: Ledger, events: readonly ShopEvent[]): Promise<Outcome[]> {
+async function recordAroundRefusals(
+  ledger: Ledger,
+  events: readonly ShopEvent[],
+  bookmarks: readonly Bookmark[],
+): Promise<Outcome[]> {
   try {
-    return await recordEvents(ledger, events);
+    return await recordEvents(ledger, events, { bookmarks });
   } catch (error) {
     if (!isRefusedData(error)) throw error;
     // Its message may quote the value.
     if (events.length === 1) return [new InputError(`PostgreSQL refused the event with code ${error.code}`)];
     const half = events.length >> 1;
-    const earlier = await recordAroundRefusals(ledger, events.slice(0, half));
-    return earlier.concat(await recordAroundRefusals(ledger, events.slice(half)));
+    const earlier = await recordAroundRefusals(ledger, events.slice(0, half), bookmarks);
+    return earlier.concat(await recordAroundRefusals(ledger, events.slice(half), bookmarks));
   }
 }
 
@@ -72,7 +84,7 @@ export class EventQueue {
   }
 
   /** Resolves once the events are durable. After a failure some may be, and all are safe to send again. */
-  async submit(events: readonly ShopEvent[]): Promise<Outcome[]> {
+  async submit(events: readonly ShopEvent[], bookmark?: Bookmark): Promise<Outcome[]> {
     if (events.length === 0) return [];
     this.refuseIfFull();
     const parts = partsOf(events);
@@ -82,7 +94,7 @@ export class EventQueue {
     try {
       // One commit of many large orders would hold the thread and the ledger for seconds. Others go between the parts.
       for (const part of parts) {
-        outcomes.push(await this.#commit(part));
+        outcomes.push(await this.#commit(part, bookmark));
         weightLeft -= part.weight;
         this.#eventCount -= part.weight;
       }
@@ -92,9 +104,9 @@ export class EventQueue {
     return outcomes.flat();
   }
 
-  #commit(part: Part): Promise<Outcome[]> {
+  #commit(part: Part, bookmark: Bookmark | undefined): Promise<Outcome[]> {
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ ...part, resolve, reject });
+      this.#waiting.push({ ...part, bookmark, resolve, reject });
       if (this.#commitCount < COMMITS_AT_ONCE) void this.#commitWaiting();
     });
   }
@@ -109,15 +121,20 @@ export class EventQueue {
       });
       const batch = this.#waiting.splice(0, firstLeftOut < 0 ? this.#waiting.length : firstLeftOut);
       const events = batch.flatMap((waiting) => waiting.events);
+      const bookmarks = batch.flatMap(({ bookmark }) => bookmark ?? []);
       try {
-        const outcomes = await recordAroundRefusals(this.#ledger, events);
+        const outcomes = await recordAroundRefusals(this.#ledger, events, bookmarks);
         let from = 0;
         for (const waiting of batch) {
           waiting.resolve(outcomes.slice(from, from + waiting.events.length));
           from += waiting.events.length;
         }
       } catch (error) {
-        for (const waiting of batch) waiting.reject(error);
+        // Whoever shared the commit with a partition that has lost its place is not at fault.
+        const isSpared = ({ bookmark }: Waiting) =>
+          error instanceof LostBookmarkError && error.bookmark !== bookmark;
+        this.#waiting.unshift(...batch.filter(isSpared));
+        for (const waiting of batch) if (!isSpared(waiting)) waiting.reject(error);
       }
     }
     this.#commitCount--;

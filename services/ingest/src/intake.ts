@@ -1,5 +1,5 @@
 import type { EventReceipt } from '@bestboard/api';
-import type { Ledger } from '@bestboard/ledger';
+import type { Bookmark, Ledger } from '@bestboard/ledger';
 import {
   type Arrival,
   createEventReader,
@@ -26,7 +26,7 @@ export interface Delivery extends Omit<Arrival, 'nowMs'> {
 /** The one way in for live events, whatever brought them. */
 export interface Intake {
   /** Resolves once the accepted events are durable. One bad event never blocks the others. */
-  take(source: string, deliveries: readonly Delivery[]): Promise<EventReceipt>;
+  take(source: string, deliveries: readonly Delivery[], bookmark?: Bookmark): Promise<EventReceipt>;
   refuseIfFull(): void;
 }
 
@@ -50,7 +50,7 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
 
   return {
     refuseIfFull: () => queue.refuseIfFull(),
-    async take(source, deliveries) {
+    async take(source, deliveries, bookmark) {
       const nowMs = clock();
       const route = ROUTES.find((each) => each === source);
       const read = await mapInTurns(deliveries, ({ raw, sentAtMs, typeName, eventId }) => {
@@ -60,7 +60,7 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
       });
       const isEvent = (each: (typeof read)[number]): each is ShopEvent =>
         typeof each !== 'string' && !(each instanceof InputError);
-      const outcomes = (await queue.submit(read.filter(isEvent))).values();
+      const outcomes = (await queue.submit(read.filter(isEvent), bookmark)).values();
 
       const receipt: EventReceipt = { accepted: 0, duplicates: 0, ignored: 0, rejected: [] };
       for (const [index, each] of read.entries()) {

@@ -2,7 +2,7 @@ import type { InputError, ProductUpdate } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Ledger } from '../ledger.ts';
-import { write } from '../log/write.ts';
+import { type Bookmark, writeAt } from '../offsets/bookmark.ts';
 import { writeProducts } from './products.ts';
 
 /** A product as a stream of changes tells of it. */
@@ -20,8 +20,9 @@ export interface ProductReport {
 export function reportProducts(
   ledger: Ledger,
   reports: readonly ProductReport[],
+  bookmarks: readonly Bookmark[] = [],
 ): Promise<(InputError | undefined)[]> {
-  return write(ledger, async (current) => {
+  return writeAt(ledger, bookmarks, async (current) => {
     const productIds = anyOf(reports.map(({ update }) => update.productId));
     const stored = await current.trx
       .selectFrom('product_reports')

@@ -17,7 +17,8 @@ import { appendToJournal } from '../journal/append.ts';
 import type { NewFact } from '../journal/columns.ts';
 import { addMarks, loadMarks } from '../journal/marks.ts';
 import type { Ledger } from '../ledger.ts';
-import { rehearse, type Write, write } from '../log/write.ts';
+import { rehearse, type Write } from '../log/write.ts';
+import { type Bookmark, writeAt } from '../offsets/bookmark.ts';
 import { NothingToCancelError, SalesDesk } from '../orders/sales-desk.ts';
 import { StandIns } from '../shoppers/stand-ins.ts';
 import { Claims, originAfter } from './claims.ts';
@@ -30,6 +31,8 @@ import { castVotes } from './votes.ts';
 export interface RecordOptions {
   /** Marks every fact as this import's, so that it is kept for good and can be undone. */
   importId?: number;
+  /** Of the Kafka partitions that any of the events came from. */
+  bookmarks?: readonly Bookmark[];
 }
 
 /** No stored import has this id. */
@@ -185,11 +188,11 @@ async function judgeBatch(
 export function recordEvents(
   ledger: Ledger,
   events: readonly ShopEvent[],
-  { importId = NO_IMPORT }: RecordOptions = {},
+  { importId = NO_IMPORT, bookmarks = [] }: RecordOptions = {},
 ): Promise<Outcome[]> {
   // Worked out before the lock is taken.
   const keys = events.map(keyOf);
-  return write(ledger, async (current) => {
+  return writeAt(ledger, bookmarks, async (current) => {
     const { outcomes, save } = await judgeBatch(current, events, keys, importId);
     await save();
     return outcomes;

@@ -161,6 +161,16 @@ export interface Tables {
     details: Record<string, unknown>;
     token: string | null;
   };
+  kafka_offsets: {
+    group_id: string;
+    topic: string;
+    partition: number;
+    reader: string;
+    write_number: number;
+    pass: string | null;
+    next_offset: number | null;
+    skipped_in_a_row: number | null;
+  };
   rejects: {
     reject_id: Generated<number>;
     rejected_at_ms: number;

@@ -6,6 +6,7 @@ import { streamTables } from './005-streams.ts';
 import { importReadings } from './006-import-readings.ts';
 import { accessTables } from './007-access.ts';
 import { historyTables } from './008-history.ts';
+import { kafkaOffsetTable } from './009-kafka-offsets.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
 export const MIGRATIONS: readonly string[] = [
@@ -17,4 +18,5 @@ export const MIGRATIONS: readonly string[] = [
   importReadings,
   accessTables,
   historyTables,
+  kafkaOffsetTable,
 ];

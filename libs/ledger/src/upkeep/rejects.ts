@@ -1,4 +1,6 @@
+import type { Db } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
+import { type Bookmark, writeAt } from '../offsets/bookmark.ts';
 
 /** A refused event, as the operator sees it. It holds none of the event but what the reason quotes. */
 export interface Reject {
@@ -10,12 +12,17 @@ export interface Reject {
 
 export const REJECTS_KEPT = 10_000;
 
-export async function recordRejects({ db, clock }: Ledger, rejects: readonly Reject[]): Promise<void> {
+export async function recordRejects(
+  ledger: Ledger,
+  rejects: readonly Reject[],
+  bookmark?: Bookmark,
+): Promise<void> {
   if (rejects.length === 0) return;
   const rows = rejects
     .slice(-REJECTS_KEPT)
-    .map(({ source, place, reason }) => ({ source, place, reason, rejected_at_ms: clock() }));
-  await db.insertInto('rejects').values(rows).execute();
+    .map(({ source, place, reason }) => ({ source, place, reason, rejected_at_ms: ledger.clock() }));
+  const insert = (db: Db) => db.insertInto('rejects').values(rows).execute();
+  await (bookmark ? writeAt(ledger, [bookmark], ({ trx }) => insert(trx)) : insert(ledger.db));
 }
 
 export function listRejects({ db }: Ledger, limit: number): Promise<(Reject & { rejectedAtMs: number })[]> {

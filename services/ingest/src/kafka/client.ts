@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import type { Batch, Kafka, KafkaConfig, KafkaMessage } from 'kafkajs';
+import type { Broker, Cluster, ISocketFactory, Kafka, KafkaConfig } from 'kafkajs';
 import { type AbortedTransaction, type RecordBatch, splitBatches } from './record-batch.ts';
 import type { RegistrySettings } from './values/schema-registry.ts';
 
@@ -16,35 +16,61 @@ export interface KafkaSettings extends Pick<KafkaConfig, 'ssl' | 'sasl'> {
   registry?: RegistrySettings;
 }
 
-interface FetchReply {
-  responses: { partitions: { messages: unknown; abortedTransactions: AbortedTransaction[] }[] }[];
+export interface MemberId {
+  groupId: string;
+  memberId: string;
 }
+
+export interface Member {
+  memberId: string;
+  memberMetadata: Buffer;
+}
+
+/** The requests of group membership, which kafkajs has but does not declare. */
+export interface Coordinator extends Broker {
+  joinGroup(
+    request: MemberId & {
+      sessionTimeout: number;
+      rebalanceTimeout: number;
+      groupProtocols: { name: string; metadata: Buffer }[];
+    },
+  ): Promise<{ generationId: number; memberId: string; members: Member[] }>;
+  syncGroup(
+    request: MemberId & {
+      generationId: number;
+      groupAssignment: { memberId: string; memberAssignment: Buffer }[];
+    },
+  ): Promise<{ memberAssignment: Buffer }>;
+  heartbeat(request: MemberId & { groupGenerationId: number }): Promise<unknown>;
+  leaveGroup(request: MemberId): Promise<unknown>;
+}
+
+/** One partition's part of the reply to a fetch. */
+export interface FetchedPartition {
+  partition: number;
+  messages: Buffer;
+  abortedTransactions: AbortedTransaction[];
+}
+
+export const READ_COMMITTED = 1;
+
+/** It gives up after a few quick tries: callers start again with a new client, which has no stale state. */
+const OPTIONS = {
+  clientId: 'bestboard',
+  connectionTimeout: 5000,
+  retry: { retries: 2, initialRetryTime: 100, maxRetryTime: 1000 },
+};
+const METADATA_MAX_AGE_MS = 10_000;
 
 const require = createRequire(import.meta.url);
 
-/**
- * Has each "message" of a fetch be one undecoded record batch. kafkajs's own decoding lets aborted records
- * through when transactions overlap, and fetches a corrupt, huge or emptied batch again for ever.
- */
-function handOverWholeBatches(): void {
+/** kafkajs's own decoding lets aborted records through when transactions overlap, and fails on a corrupt batch. */
+function leaveRecordsUndecoded(): void {
   const decoderPath = 'kafkajs/src/protocol/requests/fetch/v4/decodeMessages';
   require(decoderPath);
   Object.assign(require.cache[require.resolve(decoderPath)] as NodeJS.Module, {
     exports: (decoder: { readBytes(): Buffer | null }) => decoder.readBytes() ?? Buffer.alloc(0),
   });
-  const crc32c = require('kafkajs/src/protocol/recordBatch/crc32C');
-  // The later versions of the reply, which are loaded at the first fetch, take their `parse` from this one.
-  const reply = require('kafkajs/src/protocol/requests/fetch/v1/response');
-  const throwErrors: (decoded: FetchReply) => Promise<FetchReply> = reply.parse;
-  reply.parse = async (decoded: FetchReply) => {
-    await throwErrors(decoded);
-    for (const partition of decoded.responses.flatMap(({ partitions }) => partitions)) {
-      const batches = splitBatches(partition.messages as Buffer, partition.abortedTransactions, crc32c);
-      partition.messages = batches.map((batch) => ({ offset: String(batch.lastOffset), batch }));
-      partition.abortedTransactions = [];
-    }
-    return decoded;
-  };
 }
 
 /** An idle connection would otherwise wake every millisecond to look at an empty queue. */
@@ -60,46 +86,64 @@ let library: typeof import('kafkajs') | undefined;
 
 export function kafkajs(): typeof import('kafkajs') {
   if (!library) {
-    handOverWholeBatches();
+    leaveRecordsUndecoded();
     letIdleConnectionsRest();
   }
   library ??= require('kafkajs') as typeof import('kafkajs');
   return library;
 }
 
-/** What `eachBatch` was really given. The first batch may start before `fromOffset`. */
-export function unwrapFetched(fetched: Batch): { fromOffset: number; batches: RecordBatch[] } {
-  return {
-    fromOffset: Number((fetched as Batch & { fetchedOffset: string }).fetchedOffset),
-    batches: fetched.messages.map((message) => (message as KafkaMessage & { batch: RecordBatch }).batch),
-  };
+export function batchesIn({ messages, abortedTransactions }: FetchedPartition): RecordBatch[] {
+  if (messages.length === 0) return [];
+  return splitBatches(messages, abortedTransactions, require('kafkajs/src/protocol/recordBatch/crc32C'));
 }
 
-/** It gives up after a few quick tries: callers start again with a new client, which has no stale state. */
-export function createClient(
-  { brokers, ssl, sasl }: KafkaSettings,
-  onOffsetGone?: (partition: number) => void,
-): Kafka {
+/** For producing and administration. It logs nothing, since its errors reach the caller. */
+export function createClient({ brokers, ssl, sasl }: KafkaSettings): Kafka {
   const { Kafka, logLevel } = kafkajs();
   return new Kafka({
-    clientId: 'bestboard',
+    ...OPTIONS,
     brokers,
     ...(ssl && { ssl }),
     ...(sasl && { sasl }),
-    connectionTimeout: 5000,
-    retry: { retries: 2, initialRetryTime: 100, maxRetryTime: 1000 },
-    logLevel: logLevel.ERROR,
-    // Its other errors also reach the caller, who logs them once.
-    logCreator:
-      () =>
-      ({ log }) => {
-        if (log.message.startsWith('Offset out of range')) onOffsetGone?.(log.partition);
-      },
+    logLevel: logLevel.NOTHING,
   });
 }
 
-/** Whether the error, or one that caused it, is the broker's word for a topic that does not exist. */
-export function isMissingTopic(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  return ('type' in error && error.type === 'UNKNOWN_TOPIC_OR_PARTITION') || isMissingTopic(error.cause);
+/**
+ * For reading: the connections and metadata that lie under kafkajs's consumer. That consumer starts from the group's
+ * offsets, moves them when one is out of range, and cannot be stopped while a broker is silent.
+ */
+export function createCluster(
+  settings: KafkaSettings,
+  onSocket: (socket: ReturnType<ISocketFactory>) => void,
+): Cluster {
+  const { brokers, ssl, sasl } = settings;
+  const logger = createClient(settings).logger();
+  const openSocket: ISocketFactory = require('kafkajs/src/network/socketFactory')();
+  const socketFactory: ISocketFactory = (target) => {
+    const socket = openSocket(target);
+    onSocket(socket);
+    return socket;
+  };
+  const KafkajsCluster = require('kafkajs/src/cluster');
+  return new KafkajsCluster({
+    ...OPTIONS,
+    brokers,
+    ssl,
+    sasl,
+    logger,
+    socketFactory,
+    allowAutoTopicCreation: false,
+    metadataMaxAge: METADATA_MAX_AGE_MS,
+    isolationLevel: READ_COMMITTED,
+  });
 }
+
+/** Whether a broker answered with one of these, in the error or in one that caused it. */
+export function isAnswer(error: unknown, ...types: string[]): boolean {
+  if (!(error instanceof Error)) return false;
+  return ('type' in error && types.includes(String(error.type))) || isAnswer(error.cause, ...types);
+}
+
+export const isMissingTopic = (error: unknown) => isAnswer(error, 'UNKNOWN_TOPIC_OR_PARTITION');

@@ -1,10 +1,11 @@
-import type { Ledger } from '@bestboard/ledger';
+import { type Ledger, recordRejects } from '@bestboard/ledger';
 import type { Context } from '@bestboard/runtime';
 import { Counter, Gauge } from 'prom-client';
 import type { Intake } from '../intake.ts';
 import type { KafkaSettings } from './client.ts';
+import { giveCatalogueHeadStart } from './head-start.ts';
 import { watchLag } from './lag.ts';
-import { eventSink, productSink } from './sinks.ts';
+import { eventSink, productSink, SOURCE } from './sinks.ts';
 import { MISSING_TOPIC, startTopicReader } from './topic-reader.ts';
 import { createSchemaRegistry } from './values/schema-registry.ts';
 
@@ -15,12 +16,12 @@ export interface KafkaIngestOptions {
   context: Context;
 }
 
-/** Orders with no price need the catalogue, but one that cannot be read must not stop them for good. */
-const CATALOGUE_HEAD_START_MS = 60_000;
+const GAP =
+  "the group's offset is no longer in Kafka, so records may have been deleted unread; reading on from the earliest";
 
 export interface KafkaIngest {
   status(): { state: 'up' | 'down'; detail?: string };
-  /** Finishes the events in hand, commits their offsets and leaves the group. */
+  /** Finishes the events in hand, commits their offsets and leaves the group. It takes 6 s at most. */
   stop(): Promise<void>;
 }
 
@@ -37,12 +38,15 @@ export function startKafkaIngest({ settings, ledger, intake, context }: KafkaIng
   });
   const lag = watchLag({ ...settings, topics: [...topics, ...productTopics] }, context);
   const registry = createSchemaRegistry(settings.registry);
-  const parts = { settings, ledger, context, onOffsetGone: () => gaps.inc() };
-  const headStartEndsMs = performance.now() + CATALOGUE_HEAD_START_MS;
-  const obstacle = () =>
-    performance.now() > headStartEndsMs || productTopics.every(lag.hasCaughtUp)
-      ? undefined
-      : 'waiting for the catalogue to be read first';
+  const headStart = giveCatalogueHeadStart(settings, ledger, lag, context);
+  const { obstacle, renew: onRewind } = headStart;
+  const onGap = (topic: string, partition: number) => {
+    gaps.inc();
+    context.log.error({ topic, partition }, GAP);
+    // It is in the log and the metrics, should PostgreSQL be down as well.
+    recordRejects(ledger, [{ source: SOURCE, place: `${topic}/${partition}`, reason: GAP }]).catch(() => {});
+  };
+  const parts = { settings, ledger, context, onGap, onRewind };
   const readers = [
     ...topics.map((topic) =>
       startTopicReader(topic, { ...parts, obstacle, sink: eventSink(intake, registry) }),
@@ -74,7 +78,7 @@ export function startKafkaIngest({ settings, ledger, intake, context }: KafkaIng
       };
     },
     async stop() {
-      await Promise.all([...readers, lag].map((part) => part.stop()));
+      await Promise.all([...readers, lag, headStart].map((part) => part.stop()));
     },
   };
 }

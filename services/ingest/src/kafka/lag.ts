@@ -1,30 +1,54 @@
-import { isDeepStrictEqual } from 'node:util';
-import { type Context, describeError, startLoop } from '@bestboard/runtime';
-import type { Admin } from 'kafkajs';
+import { type Context, startLoop } from '@bestboard/runtime';
+import type { Cluster } from 'kafkajs';
 import { Gauge } from 'prom-client';
-import { createClient, type KafkaSettings } from './client.ts';
+import { isAnswer, type KafkaSettings } from './client.ts';
+import { type Connections, connect, describeFailure } from './connect.ts';
+import { readGroupOffsets } from './offsets/group-offsets.ts';
+import { findOffsets, partitionsOf } from './partitions.ts';
+import { unlessAborted } from './waits.ts';
+
+export interface PartitionLag {
+  topic: string;
+  partition: number;
+  startOffset: number;
+  groupOffset: number;
+  endOffset: number;
+}
 
 export interface LagWatch {
   /** Why the brokers could not be asked last time, if so. */
   problem(): string | undefined;
-  /** Whether the group has, at some time, committed all that the topic held at the first look. */
-  hasCaughtUp(topic: string): boolean;
+  /** What they said when they last could. */
+  latest(): PartitionLag[] | undefined;
   stop(): Promise<void>;
 }
 
 const POLL_MS = 2000;
 
-async function readLags(admin: Admin, { topics, groupId }: KafkaSettings) {
-  const existing = (await admin.listTopics()).filter((topic) => topics.includes(topic));
+/** The topic's own reader reports a topic that is missing or forbidden. */
+const isReadable = (cluster: Cluster, topic: string) =>
+  cluster.addTargetTopic(topic).then(
+    () => true,
+    (error) =>
+      isAnswer(error, 'UNKNOWN_TOPIC_OR_PARTITION', 'TOPIC_AUTHORIZATION_FAILED')
+        ? false
+        : Promise.reject(error),
+  );
+
+async function readLags(cluster: Cluster, { topics, groupId }: KafkaSettings): Promise<PartitionLag[]> {
+  const readable = [];
+  for (const topic of topics) if (await isReadable(cluster, topic)) readable.push(topic);
+  if (readable.length === 0) return [];
+  await cluster.refreshMetadata();
+  const coordinator = await cluster.findGroupCoordinator({ groupId });
   const lags = [];
-  for (const topic of existing) {
-    const [committed] = await admin.fetchOffsets({ groupId, topics: [topic] });
-    const offsets = new Map(
-      committed?.partitions.map(({ partition, offset }) => [partition, Number(offset)]),
-    );
-    for (const { partition, low, high } of await admin.fetchTopicOffsets(topic)) {
-      const nextOffset = Math.max(offsets.get(partition) ?? 0, Number(low));
-      lags.push({ labels: { topic, partition }, nextOffset, lag: Math.max(0, Number(high) - nextOffset) });
+  for (const topic of readable) {
+    const partitions = partitionsOf(cluster, topic);
+    const committed = await readGroupOffsets(coordinator, groupId, topic, partitions);
+    const ends = await findOffsets(cluster, topic, partitions, 'end');
+    for (const [partition, startOffset] of await findOffsets(cluster, topic, partitions, 'start')) {
+      const groupOffset = Math.max(committed.get(partition)?.offset ?? 0, startOffset);
+      lags.push({ topic, partition, startOffset, groupOffset, endOffset: ends.get(partition) as number });
     }
   }
   return lags;
@@ -38,36 +62,34 @@ export function watchLag(settings: KafkaSettings, { log, metrics }: Context): La
     labelNames: ['topic', 'partition'],
     registers: [metrics],
   });
-  let admin: Admin | undefined;
+  const stopping = new AbortController();
+  let connections: Connections | undefined;
   let problem: string | undefined;
-  let backlog: Awaited<ReturnType<typeof readLags>> | undefined;
+  let latest: PartitionLag[] | undefined;
 
   const loop = startLoop('measuring Kafka lag', POLL_MS, log, async () => {
-    admin ??= createClient(settings).admin();
     try {
-      await admin.connect();
-      const lags = await readLags(admin, settings);
+      connections ??= await connect(settings, stopping.signal);
+      latest = await unlessAborted(readLags(connections.cluster, settings), stopping.signal);
       gauge.reset();
-      for (const { labels, lag } of lags) gauge.set(labels, lag);
-      backlog = (backlog ?? lags).filter((first) =>
-        lags.some(
-          ({ labels, nextOffset }) =>
-            isDeepStrictEqual(labels, first.labels) && nextOffset < first.nextOffset + first.lag,
-        ),
-      );
+      for (const { topic, partition, groupOffset, endOffset } of latest)
+        gauge.set({ topic, partition }, Math.max(0, endOffset - groupOffset));
       problem = undefined;
     } catch (error) {
       gauge.reset();
-      problem = describeError(error);
-      const spent = admin;
-      admin = undefined;
-      await spent.disconnect();
+      problem = describeFailure(error);
+      connections?.close();
+      connections = undefined;
       throw error;
     }
   });
   return {
     problem: () => problem,
-    hasCaughtUp: (topic) => backlog?.every(({ labels }) => labels.topic !== topic) ?? false,
-    stop: () => loop.stop().then(() => admin?.disconnect()),
+    latest: () => latest,
+    async stop() {
+      stopping.abort();
+      await loop.stop();
+      connections?.close();
+    },
   };
 }

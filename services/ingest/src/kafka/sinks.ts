@@ -1,5 +1,5 @@
 import type { EventReceipt } from '@bestboard/api';
-import { type Ledger, reportProducts } from '@bestboard/ledger';
+import { type Bookmark, type Ledger, reportProducts } from '@bestboard/ledger';
 import { InputError, isObject, orInputError } from '@bestboard/ranking';
 import { IGNORED, type Intake } from '../intake.ts';
 import { applyUpdates } from '../updates.ts';
@@ -13,6 +13,7 @@ export const SOURCE = 'kafka';
 /** Where a topic's records go. A failure to store may be tried again with the same deliveries. */
 export type Sink = (
   deliveries: KafkaDelivery[],
+  bookmark: Bookmark,
 ) => Promise<Pick<EventReceipt, 'rejected'> & { tookAny: boolean }>;
 
 async function decodeValues(deliveries: KafkaDelivery[], registry: SchemaRegistry): Promise<void> {
@@ -25,13 +26,13 @@ async function decodeValues(deliveries: KafkaDelivery[], registry: SchemaRegistr
 }
 
 export function eventSink(intake: Intake, registry: SchemaRegistry): Sink {
-  return async (deliveries) => {
+  return async (deliveries, bookmark) => {
     await decodeValues(deliveries, registry);
     for (const delivery of deliveries) {
       // Clearing out a topic or a table of events takes none of them back.
       if (delivery.raw === TOMBSTONE || deletedRow(delivery.raw)) delivery.raw = IGNORED;
     }
-    const { accepted, duplicates, rejected } = await intake.take(SOURCE, deliveries);
+    const { accepted, duplicates, rejected } = await intake.take(SOURCE, deliveries, bookmark);
     return { rejected, tookAny: accepted + duplicates > 0 };
   };
 }
@@ -50,7 +51,7 @@ async function readKey(
 
 export function productSink(ledger: Ledger, registry: SchemaRegistry): Sink {
   const { readReport, productIdIn } = createProductReader(ledger.config.products.fieldNames);
-  return async (deliveries) => {
+  return async (deliveries, bookmark) => {
     await decodeValues(deliveries, registry);
     const reports = [];
     for (const delivery of deliveries) {
@@ -62,7 +63,9 @@ export function productSink(ledger: Ledger, registry: SchemaRegistry): Sink {
         fault ?? orInputError(() => readReport(raw, isObject(key) ? productIdIn(key) : key, typeName)),
       );
     }
-    const { accepted, rejected } = await applyUpdates(reports, (valid) => reportProducts(ledger, valid));
+    const { accepted, rejected } = await applyUpdates(reports, (valid) =>
+      reportProducts(ledger, valid, [bookmark]),
+    );
     return { rejected, tookAny: accepted > 0 };
   };
 }

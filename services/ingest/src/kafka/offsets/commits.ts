@@ -1,7 +1,8 @@
+import type { StoredOffset } from '@bestboard/ledger';
 import pLimit from 'p-limit';
 
 /** On a topic that has been read before, this many bad records in a row are no longer accidents. */
-export const MAX_SKIPPED_IN_A_ROW = 100;
+const MAX_SKIPPED_IN_A_ROW = 100;
 
 /** Records of which no event could be taken, with nothing taken after them. */
 export interface Unreadable {
@@ -17,37 +18,37 @@ export interface Progress {
   unreadable: Unreadable | undefined;
 }
 
-/** The group's offsets on one topic, each with the text that Kafka lets a consumer keep beside it. */
-export interface GroupOffsets {
-  commit(partition: number, offset: number, note: string | null): Promise<void>;
-  readNotes(): Promise<Map<number, string | null>>;
+/** One topic's stored offsets. Their counts are stored so that every process decides alike, also after a restart. */
+export interface OffsetStore {
+  move(partition: number, nextOffset: number, skippedInARow: number | null): Promise<void>;
+  read(): Promise<Map<number, StoredOffset | undefined>>;
 }
 
-/** Its presence says that the topic has been read. So every process decides alike, also after a restart. */
-const noteOf = (skippedInARow: number) => `bestboard skipped ${skippedInARow}`;
-const skippedIn = (note: string | null | undefined) => /^bestboard skipped (\d+)$/.exec(note ?? '')?.[1];
-
 /**
- * Decides how far the group's offsets may move. A bad record among good ones is skipped for good. But where
+ * Decides how far the offsets may move. A bad record among good ones is skipped for good. But where
  * nothing can be read the fault is in the set-up, and the records must be there to read once it is mended.
  * Reading goes on meanwhile, so a first record that is bad holds up nothing.
  */
 export class Commits {
-  readonly #offsets: GroupOffsets;
+  readonly #offsets: OffsetStore;
   readonly #skipsUnreadable: boolean;
   readonly #inTurn = pLimit(1);
   /** By partition: what was read past its committed offset. */
   readonly #undecided = new Map<number, Omit<Progress, 'tookAny'>>();
   readonly #held = new Map<number, Unreadable>();
 
-  constructor(offsets: GroupOffsets, skipsUnreadable: boolean) {
+  constructor(offsets: OffsetStore, skipsUnreadable: boolean) {
     this.#offsets = offsets;
     this.#skipsUnreadable = skipsUnreadable;
   }
 
-  /** The partitions whose offsets are held back. */
-  get held(): ReadonlyMap<number, Unreadable> {
-    return this.#held;
+  /** Why an offset is held back, if one is. */
+  describeHold(topic: string): string | undefined {
+    const [first] = this.#held;
+    if (!first) return undefined;
+    const [partition, { firstOffset, firstReason }] = first;
+    const remedy = `Mend the set-up and restart, or skip on with KAFKA_SKIP_UNREADABLE=${topic}`;
+    return `nothing can be read from ${topic}/${partition}@${firstOffset} on, so none of it is committed: ${firstReason}. ${remedy}`;
   }
 
   /** Commits up to the last event that was taken, and leaves the rest to `review`. */
@@ -55,7 +56,7 @@ export class Commits {
     return this.#inTurn(async () => {
       if (tookAny) {
         this.#settle(partition);
-        await this.#offsets.commit(partition, unreadable?.firstOffset ?? nextOffset, noteOf(0));
+        await this.#offsets.move(partition, unreadable?.firstOffset ?? nextOffset, 0);
         if (!unreadable) return;
       }
       const earlier = this.#undecided.get(partition)?.unreadable;
@@ -68,24 +69,18 @@ export class Commits {
   review(): Promise<void> {
     return this.#inTurn(async () => {
       if (this.#undecided.size === 0) return;
-      const notes = await this.#offsets.readNotes();
-      const wasRead = [...notes.values()].some(skippedIn);
+      const stored = await this.#offsets.read();
+      const wasRead = [...stored.values()].some((each) => typeof each?.skippedInARow === 'number');
       for (const [partition, { nextOffset, unreadable }] of this.#undecided) {
-        const skipped = Number(skippedIn(notes.get(partition)) ?? 0) + (unreadable?.count ?? 0);
+        const skipped = (stored.get(partition)?.skippedInARow ?? 0) + (unreadable?.count ?? 0);
         if (unreadable && !this.#skipsUnreadable && (!wasRead || skipped >= MAX_SKIPPED_IN_A_ROW)) {
           this.#held.set(partition, unreadable);
           continue;
         }
-        await this.#offsets.commit(partition, nextOffset, wasRead ? noteOf(skipped) : null);
+        await this.#offsets.move(partition, nextOffset, wasRead ? skipped : null);
         this.#settle(partition);
       }
     });
-  }
-
-  /** After a rebalance, reading starts again from the committed offsets. */
-  forget(): void {
-    this.#undecided.clear();
-    this.#held.clear();
   }
 
   #settle(partition: number): void {
