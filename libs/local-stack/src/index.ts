@@ -2,6 +2,7 @@ export { findProgram, majorVersion } from './programs/find-program.ts';
 export { installKafka } from './programs/kafka-programs.ts';
 export { installUnleash } from './programs/unleash-programs.ts';
 export { controlKafka, type KafkaOptions, type KafkaServer, startKafka } from './servers/kafka.ts';
+export { controlKafkaCluster, type KafkaCluster } from './servers/kafka-cluster.ts';
 export type { KafkaSecurity } from './servers/kafka-security.ts';
 export { acquirePostgres, controlPostgres, type PostgresOptions } from './servers/postgres.ts';
 export { postgresAccount } from './servers/postgres-account.ts';

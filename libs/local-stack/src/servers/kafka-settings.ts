@@ -16,12 +16,26 @@ const PROTOCOLS = {
 export type Listener = keyof typeof PROTOCOLS;
 export const LISTENERS = Object.keys(PROTOCOLS) as Listener[];
 
+/** One of several nodes. Each is a broker and a controller, and holds a replica of everything. */
+export interface ClusterSeat {
+  clusterId: string;
+  /** From 1. */
+  nodeId: number;
+  controllerPorts: number[];
+}
+
 /** server.properties for one node that is both broker and controller. Paths are relative to its folder. */
-export function kafkaProperties(ports: Record<Listener, number>, saslPassword: string | undefined): string {
+export function kafkaProperties(
+  ports: Record<Listener, number>,
+  saslPassword: string | undefined,
+  seat?: ClusterSeat,
+): string {
+  const { nodeId = 1, controllerPorts = [ports.controller] } = seat ?? {};
+  const replicas = controllerPorts.length;
   const open: Listener[] = saslPassword ? LISTENERS : ['controller', 'plain'];
   const addresses = open.map((name) => `${name.toUpperCase()}://${LOOPBACK}:${ports[name]}`).join();
   const settings = {
-    'node.id': 1,
+    'node.id': nodeId,
     'process.roles': 'broker,controller',
     'log.dirs': 'data',
     listeners: addresses,
@@ -29,10 +43,14 @@ export function kafkaProperties(ports: Record<Listener, number>, saslPassword: s
     'listener.security.protocol.map': open.map((name) => `${name.toUpperCase()}:${PROTOCOLS[name]}`).join(),
     'controller.listener.names': 'CONTROLLER',
     'inter.broker.listener.name': 'PLAIN',
-    'controller.quorum.voters': `1@${LOOPBACK}:${ports.controller}`,
+    'controller.quorum.voters': controllerPorts
+      .map((port, index) => `${index + 1}@${LOOPBACK}:${port}`)
+      .join(),
     'num.partitions': 3,
+    'default.replication.factor': replicas,
+    'min.insync.replicas': Math.ceil(replicas / 2),
     'offsets.topic.num.partitions': 1,
-    'offsets.topic.replication.factor': 1,
+    'offsets.topic.replication.factor': replicas,
     'transaction.state.log.num.partitions': 1,
     'transaction.state.log.replication.factor': 1,
     'transaction.state.log.min.isr': 1,
@@ -73,5 +91,9 @@ function securitySettings(password: string): Record<string, string> {
     'listener.name.mtls.ssl.client.auth': 'required',
     'sasl.enabled.mechanisms': Object.keys(logins).join().toUpperCase(),
     ...Object.fromEntries(jaas),
+    // ACLs bind those who log in, on whatever has any.
+    'authorizer.class.name': 'org.apache.kafka.metadata.authorizer.StandardAuthorizer',
+    'allow.everyone.if.no.acl.found': 'true',
+    'super.users': 'User:ANONYMOUS',
   };
 }

@@ -9,13 +9,13 @@ import { privateFolder } from '../system/folders.ts';
 import { LOOPBACK } from '../system/network.ts';
 import { run } from '../system/run.ts';
 import { describeSecurity, ensureCertificate, type KafkaSecurity, scramArguments } from './kafka-security.ts';
-import { kafkaProperties, LISTENERS } from './kafka-settings.ts';
+import { type ClusterSeat, kafkaProperties, LISTENERS } from './kafka-settings.ts';
 
 const PROPERTIES_FILE = 'server.properties';
 const LOG_STARTUP = '-Dorg.slf4j.simpleLogger.log.kafka.server.KafkaRaftServer=info';
 
 export interface KafkaOptions extends StackOptions {
-  /** Adds TLS and SASL listeners. Must be set from the folder's first start on. */
+  /** Adds TLS and SASL listeners, and an authorizer. Must be set from the folder's first start on. */
   secure?: boolean;
 }
 
@@ -29,17 +29,17 @@ export interface KafkaServer {
 
 /** The data folder's Kafka broker: shared with other processes, and restarted if it dies. */
 export async function startKafka(options: KafkaOptions): Promise<KafkaServer> {
-  const { spec, ...addresses } = await describeKafka(options);
-  return { ...addresses, stop: await holdServer(spec, options.log) };
+  const { spec, brokers, security } = await describeKafka(options);
+  return { brokers, security, stop: await holdServer(spec, options.log) };
 }
 
 /** A broker that stays down once killed, for fault tests. */
 export async function controlKafka(options: KafkaOptions): Promise<KafkaServer & ServerControl> {
-  const { spec, ...addresses } = await describeKafka(options);
-  return { ...addresses, ...(await controlServer(spec)) };
+  const { spec, brokers, security } = await describeKafka(options);
+  return { brokers, security, ...(await controlServer(spec)) };
 }
 
-async function describeKafka({ dataDir, log, secure }: KafkaOptions) {
+export async function describeKafka({ dataDir, log, secure }: KafkaOptions, seat?: ClusterSeat) {
   const folder = privateFolder(dataDir, 'kafka');
   const { ports, secrets } = await serverIdentity(folder, {
     ports: LISTENERS,
@@ -53,7 +53,7 @@ async function describeKafka({ dataDir, log, secure }: KafkaOptions) {
     async prepare() {
       const { program, args } = await installKafka(log);
       if (secure) await ensureCertificate(folder);
-      writeFileSync(join(folder, PROPERTIES_FILE), kafkaProperties(ports, password));
+      writeFileSync(join(folder, PROPERTIES_FILE), kafkaProperties(ports, password, seat));
       // Formatting writes this file last.
       if (!existsSync(join(folder, 'data', 'meta.properties'))) {
         rmSync(join(folder, 'data'), { recursive: true, force: true });
@@ -62,7 +62,7 @@ async function describeKafka({ dataDir, log, secure }: KafkaOptions) {
           '--config',
           PROPERTIES_FILE,
           '--cluster-id',
-          secrets.clusterId.slice(0, 22),
+          (seat ?? secrets).clusterId.slice(0, 22),
         ];
         const users = password ? scramArguments(password) : [];
         await run(program, [...args, 'kafka.tools.StorageTool', ...format, ...users], { cwd: folder });
@@ -73,6 +73,7 @@ async function describeKafka({ dataDir, log, secure }: KafkaOptions) {
   };
   return {
     spec,
+    controllerPort: ports.controller,
     brokers: [`${LOOPBACK}:${ports.plain}`],
     security: password ? describeSecurity(folder, ports, password) : undefined,
   };

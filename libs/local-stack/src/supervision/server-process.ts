@@ -91,7 +91,7 @@ async function launch(spec: ServerSpec): Promise<void> {
   }
 }
 
-function serverPid(spec: ServerSpec): number {
+export function serverPid(spec: ServerSpec): number {
   const pid = Number(readFileSync(pidFile(spec), 'utf8'));
   // Signalling 0 or -1 would hit processes that are not the server's.
   if (!(pid > 1)) throw new Error(`${pidFile(spec)} holds no process id.`);

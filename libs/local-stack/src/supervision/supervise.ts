@@ -2,7 +2,14 @@ import { closeSync } from 'node:fs';
 import { type Logger, startLoop } from '@bestboard/runtime';
 import { withLock } from '../system/lock.ts';
 import { enter, isAnyonePresent } from '../system/presence.ts';
-import { ensureRunning, isRunning, killServer, stopServer, usersPresence } from './server-process.ts';
+import {
+  ensureRunning,
+  isRunning,
+  killServer,
+  serverPid,
+  stopServer,
+  usersPresence,
+} from './server-process.ts';
 import type { ServerSpec } from './server-spec.ts';
 
 const WATCH_INTERVAL_MS = 250;
@@ -14,6 +21,8 @@ export interface ServerControl {
   start(): Promise<void>;
   /** Shuts it down cleanly, unless another user still holds it. */
   stop(): Promise<void>;
+  /** Of its main process, while it runs. */
+  pid(): number;
 }
 
 /** Starts the server, or joins its users if it runs already. Nothing restarts it unasked. */
@@ -30,6 +39,7 @@ export async function controlServer(spec: ServerSpec): Promise<ServerControl> {
   };
 
   const control: ServerControl = {
+    pid: () => serverPid(spec),
     kill: () => withLock(spec.folder, () => killServer(spec)),
     start: () =>
       withLock(spec.folder, async () => {

@@ -48,3 +48,7 @@ export function controlRedis(options: Partial<stack.RedisOptions> = {}) {
 export function controlKafka(options: Partial<stack.KafkaOptions> = {}) {
   return stack.controlKafka(withDefaults(options));
 }
+
+export function controlKafkaCluster(options: Partial<stack.StackOptions> = {}) {
+  return stack.controlKafkaCluster(withDefaults(options));
+}
