@@ -96,9 +96,11 @@ async function findStrangers(coordinator: Coordinator, groupId: string, own: Sub
   const { groups }: { groups: GroupDescription[] } = await coordinator.describeGroups({
     groupIds: [groupId],
   });
-  // In any other state, the members' subscriptions are left out.
-  if (groups[0]?.state !== 'Stable') throw new RejoinError();
-  return groups[0].members
+  const { state = '', members = [] } = groups[0] ?? {};
+  // The members' subscriptions are then left out.
+  if (state.endsWith('Rebalance')) throw new RejoinError();
+  return members
+    .filter(({ memberMetadata }) => memberMetadata?.length)
     .map(subscriptionOf)
     .filter(
       ({ topic, database, server }) =>
