@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { controlKafka, controlPostgres } from '@bestboard/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { SILENCE_LIMIT_MS } from '../services/ingest/src/kafka/connect.ts';
 import { queryOn } from './support/faults.ts';
 import { asMessages, eventually, kafkaState, openTopics, viewCounts } from './support/kafka.ts';
 import { metricOf } from './support/metric.ts';
@@ -76,7 +77,7 @@ test('while PostgreSQL is down it commits nothing and keeps its place in the gro
   expect((await shop.admin('GET', '/rejects')).rejects).toHaveLength(1);
 });
 
-test('consumers share the work, one takes over from a killed one, and SIGTERM commits what was stored', async () => {
+test('consumers share the work, one takes over from a frozen one and a killed one, and SIGTERM commits what was stored', async () => {
   const topics = await openTopics(broker.brokers);
   const shop = await startShop({ now: null });
   expect(await kafkaState(shop)).toEqual({ name: 'Kafka', state: 'unused' });
@@ -87,8 +88,14 @@ test('consumers share the work, one takes over from a killed one, and SIGTERM co
   const [victim, survivor] = [spawnConsumer(shop, topics), spawnConsumer(shop, topics)];
   await eventually(() => settledMembers(topics)).toHaveLength(4);
   await produceViews(10);
+  victim.kill('SIGSTOP');
+  await produceViews(3);
+  await eventually(() => topics.committed(topics.catalogue)).toBe(13_000);
+  victim.kill('SIGCONT');
+  await eventually(() => settledMembers(topics)).toHaveLength(4);
+  await produceViews(3);
   victim.kill('SIGKILL');
-  await produceViews(10);
+  await produceViews(4);
   await eventually(() => topics.committed(topics.catalogue)).toBe(20_000);
   expect(await viewCounts(shop)).toEqual({ p: 20_000 });
 
@@ -119,4 +126,17 @@ test('orders are read while the views are stuck', async () => {
   // The refusal was not the event's fault, so it was not skipped.
   await queryOn(shop, 'drop trigger refuse on visit_marks');
   await eventually(() => viewCounts(shop)).toEqual({ p: 1 });
+});
+
+test('SIGTERM does not wait for a broker that is silent', async () => {
+  const topics = await openTopics(broker.brokers);
+  const consumer = spawnConsumer(await startShop({ now: null }), topics);
+  await topics.produce(topics.catalogue, asMessages(views('p', 1)));
+  await eventually(() => topics.committed(topics.catalogue)).toBe(1);
+
+  process.kill(broker.pid(), 'SIGSTOP');
+  onTestFinished(() => void process.kill(broker.pid(), 'SIGCONT'));
+  consumer.kill('SIGTERM');
+  // Sooner than its connections would time out.
+  await expect.poll(() => consumer.exitCode, { timeout: SILENCE_LIMIT_MS - 1000 }).toBe(0);
 });

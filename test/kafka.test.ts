@@ -1,6 +1,12 @@
 import { openShop, startDemo } from '@bestboard/cli';
 import { produceWithJava, startKafka } from '@bestboard/testkit';
-import { CompressionTypes } from 'kafkajs';
+import {
+  AclOperationTypes,
+  AclPermissionTypes,
+  AclResourceTypes,
+  CompressionTypes,
+  ResourcePatternTypes,
+} from 'kafkajs';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { queryOn } from './support/faults.ts';
 import {
@@ -225,4 +231,43 @@ test.each([
     state: 'down',
     detail: expect.stringMatching(cause),
   });
+});
+
+test('Read on its topics and on its group is all that it needs, and a missing one is named', async () => {
+  const topics = await openTopics(broker.brokers);
+  const { catalogue, group, admin } = topics;
+  const allowRead = (user, resourceType, resourceName) =>
+    admin.createAcls({
+      acl: [
+        {
+          resourceType,
+          resourceName,
+          resourcePatternType: ResourcePatternTypes.LITERAL,
+          principal: `User:${user}`,
+          host: '*',
+          operation: AclOperationTypes.READ,
+          permissionType: AclPermissionTypes.ALLOW,
+        },
+      ],
+    });
+  // This broker is open to all where there is no ACL.
+  await allowRead('other', AclResourceTypes.CLUSTER, 'kafka-cluster');
+  await allowRead('other', AclResourceTypes.TOPIC, catalogue);
+  await allowRead('other', AclResourceTypes.GROUP, group);
+  await topics.produce(catalogue, asMessages(views('p', 1)));
+  const shop = await startReading(topics, {
+    KAFKA_TOPICS: catalogue,
+    KAFKA_BROKERS: broker.security.saslBrokers.join(),
+    ...login('plain'),
+  });
+  const untilDown = (cause) =>
+    eventually(() => kafkaState(shop)).toMatchObject({ state: 'down', detail: expect.stringMatching(cause) });
+
+  await untilDown(/Topic authorization failed/);
+  await allowRead(broker.security.username, AclResourceTypes.TOPIC, catalogue);
+  await untilDown(/Group authorization failed/);
+  await allowRead(broker.security.username, AclResourceTypes.GROUP, group);
+  await eventually(() => topics.committed(catalogue)).toBe(1);
+  await eventually(() => kafkaState(shop)).toEqual({ name: 'Kafka', state: 'up' });
+  expect(await metricOf(shop, 'bestboard_kafka_lag_records')).toBe(0);
 });

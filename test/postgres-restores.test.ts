@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { run } from '@bestboard/local-stack';
 import { backUp, restore, scratchFolder } from '@bestboard/testkit';
 import { expect, test } from 'vitest';
+import { dumpedCopyOf, runTool } from './support/backups.ts';
 import { differencesIn, keysOf, ownPostgres, postgresOf, queryOn, redisAt } from './support/faults.ts';
 import { runCli, startShop, views } from './support/shop.ts';
 
@@ -40,12 +40,6 @@ async function expectRestoredBoards(shop) {
   expect(await shop.scores({ period: 'MONTHLY', date: '2026-04-10' })).toEqual(scores);
   expect((await shop.scored()).list[2].product.name).toBe('c');
   expect(await differencesIn(shop)).toEqual([]);
-}
-
-/** Runs one of PostgreSQL's own programs on a database. */
-async function runTool(client, name, url, ...args) {
-  const { rows } = await client.query("select setting from pg_config where name = 'BINDIR'");
-  await run(join(rows[0].setting, name), ['--dbname', url, ...args]);
 }
 
 test('running processes go on from a restored backup, and the lost boards are deleted', async () => {
@@ -134,14 +128,7 @@ async function expectApart(production, stagingUrl) {
 
 test("a copy made by pg_dump keeps out of the original's boards, on the same Redis", async () => {
   const production = await startFilledShop({});
-  const { DATABASE_URL: url, BESTBOARD_SCHEMA: name } = production.environment;
-  const client = await postgresOf(production.environment);
-  const dump = join(scratchFolder(), 'dump');
-  const stagingUrl = url.replace('/postgres?', `/${name}?`);
-  await runTool(client, 'pg_dump', url, '--schema', name, '--format=custom', '--file', dump);
-  await client.query(`create database ${name}`);
-  await runTool(client, 'pg_restore', stagingUrl, dump);
-  await expectApart(production, stagingUrl);
+  await expectApart(production, (await dumpedCopyOf(production)).environment.DATABASE_URL);
 });
 
 test("so does a copy of the server's files", async () => {

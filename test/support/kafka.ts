@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { sumOf } from '@bestboard/ranking';
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import { expect, onTestFinished } from 'vitest';
 import { startShop } from './shop.ts';
@@ -67,3 +68,14 @@ export async function viewCounts(shop, query = {}) {
   const { list } = await shop.scored(query);
   return Object.fromEntries(list.map(({ productId, signals }) => [productId, signals.views]));
 }
+
+/** How many events PostgreSQL has accepted, or nothing while it is away. */
+export const countedIn = ({ ledger }) =>
+  ledger.db
+    .selectFrom('log')
+    .select('event_count')
+    .execute()
+    .then(
+      (entries) => sumOf(entries, ({ event_count }) => event_count),
+      () => undefined,
+    );
