@@ -11,9 +11,7 @@ export interface Location {
 
 export async function readLocation({ db }: Ledger): Promise<Location> {
   const { rows } = await sql<Location>`
-    select concat_ws('-', system_identifier, pg_database.oid, 'kafka_offsets'::regclass::oid) as database,
-      extract(epoch from pg_postmaster_start_time())::text as server
-    from pg_control_system(), pg_database where datname = current_database()
+    select replace(place, ' ', '-') as database, extract(epoch from pg_postmaster_start_time())::text as server from home
   `.execute(db);
   return rows[0] as Location;
 }
