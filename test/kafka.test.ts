@@ -269,5 +269,5 @@ test('Read on its topics and on its group is all that it needs, and a missing on
   await allowRead(broker.security.username, AclResourceTypes.GROUP, group);
   await eventually(() => topics.committed(catalogue)).toBe(1);
   await eventually(() => kafkaState(shop)).toEqual({ name: 'Kafka', state: 'up' });
-  expect(await metricOf(shop, 'bestboard_kafka_lag_records')).toBe(0);
+  await eventually(() => metricOf(shop, 'bestboard_kafka_lag_records')).toBe(0);
 });

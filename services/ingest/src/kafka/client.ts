@@ -28,6 +28,7 @@ export interface Member {
 
 /** The requests of group membership, which kafkajs has but does not declare. */
 export interface Coordinator extends Broker {
+  findGroupCoordinator(request: { groupId: string; coordinatorType: 0 }): Promise<unknown>;
   joinGroup(
     request: MemberId & {
       sessionTimeout: number;
@@ -138,6 +139,18 @@ export function createCluster(
     metadataMaxAge: METADATA_MAX_AGE_MS,
     isolationLevel: READ_COMMITTED,
   });
+}
+
+export async function findCoordinator(cluster: Cluster, groupId: string): Promise<Coordinator> {
+  try {
+    return (await cluster.findGroupCoordinator({ groupId })) as Coordinator;
+  } catch (error) {
+    if (!(error instanceof Error && error.name === 'KafkaJSGroupCoordinatorNotFound')) throw error;
+    // kafkajs drops the brokers' reason, such as a missing ACL, so one of them is asked again.
+    const broker = (await cluster.findBroker({ nodeId: String(cluster.getNodeIds()[0]) })) as Coordinator;
+    await broker.findGroupCoordinator({ groupId, coordinatorType: 0 });
+    throw error;
+  }
 }
 
 /** Whether a broker answered with one of these, in the error or in one that caused it. */

@@ -1,7 +1,7 @@
 import { type Context, startLoop } from '@bestboard/runtime';
 import type { Cluster } from 'kafkajs';
 import { Gauge } from 'prom-client';
-import { isAnswer, type KafkaSettings } from './client.ts';
+import { findCoordinator, isAnswer, type KafkaSettings } from './client.ts';
 import { type Connections, connect, describeFailure } from './connect.ts';
 import { readGroupOffsets } from './offsets/group-offsets.ts';
 import { findOffsets, partitionsOf } from './partitions.ts';
@@ -40,7 +40,7 @@ async function readLags(cluster: Cluster, { topics, groupId }: KafkaSettings): P
   for (const topic of topics) if (await isReadable(cluster, topic)) readable.push(topic);
   if (readable.length === 0) return [];
   await cluster.refreshMetadata();
-  const coordinator = await cluster.findGroupCoordinator({ groupId });
+  const coordinator = await findCoordinator(cluster, groupId);
   const lags = [];
   for (const topic of readable) {
     const partitions = partitionsOf(cluster, topic);

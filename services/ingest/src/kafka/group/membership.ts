@@ -1,5 +1,5 @@
 import type { Cluster, GroupDescription } from 'kafkajs';
-import { type Coordinator, isAnswer, type MemberId } from '../client.ts';
+import { type Coordinator, findCoordinator, isAnswer, type MemberId } from '../client.ts';
 import { SILENCE_LIMIT_MS } from '../connect.ts';
 import { partitionsOf } from '../partitions.ts';
 import { assign, partitionsIn, protocolOf, type Subscription, subscriptionOf } from './assigner.ts';
@@ -40,7 +40,7 @@ export class Membership {
 
   async join(cluster: Cluster, subscription: Subscription): Promise<Generation> {
     const [groupId, { topic }] = [this.#groupId, subscription];
-    const coordinator = (await cluster.findGroupCoordinator({ groupId })) as Coordinator;
+    const coordinator = await findCoordinator(cluster, groupId);
     this.#coordinator = coordinator;
     await cluster.refreshMetadata();
     const partitionCount = partitionsOf(cluster, topic).length;
