@@ -59,6 +59,7 @@ export async function runFollowers(
     const former = current;
     // The ranker must not see the new history, and the BFF needs it to write the exposures that it has kept.
     await former.ranker?.stop();
+    former.ranker = undefined;
     await ledger.reopen();
     current = await start(shop, roles, redis);
     onStart(current);
