@@ -77,9 +77,14 @@ const lastDayOf = (returns: readonly Statement[], calendar: Calendar) =>
 export function rowsOf(sale: Sale): OrderRow[] {
   const { order } = sale;
   const lines = new Map(sale.settled().lines.map((line) => [line.sku, line]));
+  // A return by one id may take from the line of another, so each row tells of them all.
+  const returns = sale.statements.filter(returnBitsOf);
+  const returnedBy = returns.reduce((bits, each) => bits | returnBitsOf(each), 0);
+  const returnedDay = lastDayOf(returns, order.calendar);
   return [...groupBy(sale.statements, (statement) => statement.sku)].map(([sku, statements]) => {
     const line = lines.get(sku);
-    const shown = line ?? (statements[0] as Statement);
+    // A row of cancels alone lies with the line that they take from, so that a recount takes them in one step.
+    const shown = line ?? sale.settled().lines[0] ?? (statements[0] as Statement);
     const actors = new Set<number>();
     const imports = new Set<number>();
     for (const each of statements.concat(order.cancels)) {
@@ -89,7 +94,7 @@ export function rowsOf(sale: Sale): OrderRow[] {
       for (const importId of each.behind ?? []) imports.add(importId);
     }
     imports.delete(NO_IMPORT);
-    const returns = statements.filter(returnBitsOf);
+
     return {
       order_id: order.id,
       sku,
@@ -104,8 +109,8 @@ export function rowsOf(sale: Sale): OrderRow[] {
       revenue_left: line?.revenueLeft ?? 0,
       actors: [...actors],
       imports: imports.size > 0 ? [...imports] : null,
-      returned_by: returns.reduce((bits, each) => bits | returnBitsOf(each), 0),
-      returned_day: lastDayOf(returns, order.calendar),
+      returned_by: returnedBy,
+      returned_day: returnedDay,
     };
   });
 }

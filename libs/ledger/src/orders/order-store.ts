@@ -58,6 +58,8 @@ export class OrderStore {
       select order_id from ${given(accounts, ACCOUNT_COLUMNS)} join order_lines using (product_id, holder)
     `.execute(this.#write.trx);
     await this.load(rows.map((row) => row.order_id));
+    // A line may have gone from one of them to another.
+    for (const account of accounts) account.unmatch();
     for (const account of accounts) account.rematch();
   }
 
@@ -79,7 +81,7 @@ export class OrderStore {
     await countBuyers(this.#write, { before, after }, counter, isNew);
 
     return async () => {
-      const { trx } = this.#write;
+      const { trx, products, ledger } = this.#write;
       const stored = new Map(before.map((row) => [rowKey(row), row]));
       const added: OrderRow[] = [];
       const changed: OrderRow[] = [];
@@ -88,6 +90,9 @@ export class OrderStore {
         if (!earlier) added.push(row);
         else if (stored.delete(rowKey(row)) && !isDeepStrictEqual(row, earlier)) changed.push(row);
       }
+      // A variant's recount is queued only if its id has a number, and a refused or repeated event would give it none.
+      for (const { sku, occurred_at_ms: atMs } of added)
+        if (!products.known.numbers.has(sku)) products.numberOf(sku, ledger.calendar.dayOf(atMs));
       await deleteOrderRows(trx, [...stored.values()]);
       await storeOrderRows(trx, added, true);
       await storeOrderRows(trx, changed, false);

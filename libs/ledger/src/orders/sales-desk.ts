@@ -10,7 +10,6 @@ import {
   MAX_EVENTS_PER_SALE,
   type Named,
   NOBODY,
-  namesLine,
   type Order,
   type OrderEvent,
   type OrderStatement,
@@ -24,7 +23,6 @@ import {
   shopperOf,
   sumOf,
 } from '@bestboard/ranking';
-import { MAX_COPIES } from '../counting/claims.ts';
 import { ownOrderIdOf } from '../counting/event-keys.ts';
 import type { Lookups } from '../counting/lookups.ts';
 import type { Outcome } from '../counting/outcome.ts';
@@ -33,6 +31,7 @@ import { noteCurrency } from './currency.ts';
 import { findOrdersToMatch, findReturnBits } from './find-orders.ts';
 import { LOOSE_BIT, returnBitsOf } from './order-rows.ts';
 import { OrderStore } from './order-store.ts';
+import { dropSpareCopy } from './spare-copies.ts';
 import { cancelStatements, commonTerms, orderStatements } from './statements.ts';
 
 export class NothingToCancelError extends InputError {}
@@ -65,6 +64,7 @@ export class SalesDesk {
   readonly #store: OrderStore;
   /** For each account, this batch's returns: their `returned_by` bits, and the earliest day. */
   readonly #returns = new Map<Account, { bits: number; day: number }>();
+  readonly #changedHands = new Set<Account>();
   readonly #loose = new Map<number, CancelStatement[]>();
 
   private constructor(write: Write, lookups: Lookups, rules: Rules) {
@@ -107,12 +107,8 @@ export class SalesDesk {
     return orInputError(() => {
       if (event.type === 'order')
         return this.#place(event, order, orderStatements(this.#write, event, terms, order, this.#lookups));
-      const hasLine = (named: Named) =>
-        order.sales
-          .get(named.productId)
-          ?.settled()
-          .lines.some((line) => namesLine(named, line));
-      const isUnnamed = (named: Named) => Boolean(mayBeLoose(event) && !hasLine(named));
+      const isUnnamed = (named: Named) =>
+        Boolean(mayBeLoose(event) && !order.sales.get(named.productId)?.hasOrderOf(named));
       return this.#cancel(
         event,
         order,
@@ -135,7 +131,13 @@ export class SalesDesk {
     refuseIfFull(order, statements);
     const sales = this.#store.book.put('add', order.id, statements);
     const verdicts = statements.map(verdictOn);
-    for (const sale of sales) this.#dropSpareCopy(sale, lead.arrival);
+    for (const sale of sales) {
+      for (const account of this.#store.book.accountsChangedBy(sale, lead.arrival))
+        this.#changedHands.add(account);
+      dropSpareCopy(sale, lead.arrival);
+      // A return that came before its order is only now known to be this shopper's.
+      for (const each of sale.statements) if (each.type === 'cancel') this.#noteReturn(each, sale);
+    }
     if (verdicts.includes('conflict')) {
       return new InputError(
         `this order has ${quote(lead.sku)} already, with another quantity or price. Give a further entry its own lineId, or send an edit with items`,
@@ -145,34 +147,12 @@ export class SalesDesk {
     return verdicts.every((verdict) => verdict === 'duplicate') ? 'duplicate' : 'accepted';
   }
 
-  /** A nightly export repeats every line. A few copies are kept, each to count if those before it go. */
-  #dropSpareCopy(sale: Sale, arrival: number): void {
-    if (sale.statements.length <= MAX_COPIES) return;
-    const { verdicts } = sale.settled();
-    const copyCounts = new Map<string, number>();
-    const spare = sale.statements.filter((each) => {
-      if (each.type !== 'order' || !verdicts.has(each)) return false;
-      const terms = [
-        each.sku,
-        each.lineId,
-        each.quantity,
-        each.amount,
-        each.updatedAtMs,
-        each.user,
-        each.session,
-      ].join('\n');
-      const count = (copyCounts.get(terms) ?? 0) + 1;
-      copyCounts.set(terms, count);
-      return each.arrival === arrival && count > MAX_COPIES && verdicts.get(each) !== 'news';
-    });
-    if (spare.length === sale.statements.filter((each) => each.arrival === arrival).length)
-      sale.remove((each) => each.arrival === arrival);
-  }
-
   #cancel(event: CancelEvent, order: Order, statements: CancelStatement[], index: number): Outcome {
     const { book } = this.#store;
     const named = statements.filter((cancel) => !isLoose(cancel));
     refuseIfFull(order, named);
+    // Also if its order has come since, and it now names that.
+    if (mayBeLoose(event) && !statements[0]?.behind) this.#dropRefused(event);
     book.put('add', order.id, named);
     for (const cancel of named) this.#noteReturn(cancel, order.saleOf(cancel.productId));
     const verdicts = named.map((cancel) => order.saleOf(cancel.productId).settled().verdicts.get(cancel));
@@ -181,9 +161,6 @@ export class SalesDesk {
       return verdicts.every((verdict) => verdict === 'duplicate') ? 'duplicate' : 'accepted';
 
     const own = book.order(ownOrderIdOf(event));
-    const isRefused = (earlier: Statement) =>
-      earlier.type === 'cancel' && earlier.took === 0 && book.rules.admits(earlier);
-    if (!loose[0]?.behind) for (const sale of own.sales.values()) sale.remove(isRefused);
     book.put('add', own.id, loose);
     const counting = loose.filter(
       (cancel) => own.saleOf(cancel.productId).settled().verdicts.get(cancel) !== 'duplicate',
@@ -197,6 +174,12 @@ export class SalesDesk {
     if (counting.length === 0) return 'duplicate';
     this.#loose.set(index, admitted);
     return this.#outcomeOf(admitted);
+  }
+
+  #dropRefused(event: CancelEvent): void {
+    const { book } = this.#store;
+    for (const sale of book.order(ownOrderIdOf(event)).sales.values())
+      sale.remove((earlier) => earlier.type === 'cancel' && earlier.took === 0 && book.rules.admits(earlier));
   }
 
   #outcomeOf(loose: readonly CancelStatement[]): Outcome {
@@ -236,9 +219,9 @@ export class SalesDesk {
       const routes = all & ~LOOSE_BIT;
       return all & LOOSE_BIT && routes & (routes - 1) ? account : [];
     });
-    await this.#store.rematch(overlapping);
-    const repeated = new Set(overlapping.flatMap((account) => account.repeatedReturns()));
-    const rematched = new Set(overlapping);
+    const rematched = new Set([...overlapping, ...this.#changedHands]);
+    await this.#store.rematch([...rematched]);
+    const repeated = new Set([...rematched].flatMap((account) => account.repeatedReturns()));
     for (const [index, loose] of this.#loose) {
       if (!loose.some((cancel) => rematched.has(book.account(shopperOf(cancel), cancel.productId)))) continue;
       outcomes[index] = loose.every((cancel) => repeated.has(cancel)) ? 'duplicate' : this.#outcomeOf(loose);

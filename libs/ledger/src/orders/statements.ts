@@ -55,6 +55,17 @@ function entriesOf({ items }: SaleEvent, order: Order, lookups: Lookups) {
   );
 }
 
+const noPriceFor = (sku: string) =>
+  new InputError(`unitPrice is missing, and the catalogue has no price for ${quote(sku)}`);
+
+function refuseIfUnpriced(order: Order, statements: readonly OrderStatement[]): void {
+  for (const [productId, own] of groupBy(statements, (each) => each.productId)) {
+    const { verdicts } = order.saleOf(productId).foreseen(own);
+    const unpriced = own.find((each) => each.needsStoredPrice && verdicts.get(each) === 'unpriced');
+    if (unpriced) throw noPriceFor(unpriced.sku);
+  }
+}
+
 /** Throws the reason if the order cannot be valued. */
 export function orderStatements(
   write: Write,
@@ -64,34 +75,36 @@ export function orderStatements(
   lookups: Lookups,
 ): OrderStatement[] {
   const { currency, updatedAtMs, isFlat, priceIsOptional } = event;
-  return entriesOf(event, order, lookups).map(({ own, sku, lineId, productId }) => {
-    const priced = own.filter((item) => item.unitPrice !== undefined);
-    const unpricedUnits = sumOf(own, (item) => (item.unitPrice === undefined ? (item.quantity ?? 1) : 0));
-    const listPrice = lookups.priceOf(lookups.productOf(sku));
-    // A line that is known already has a price of its own.
-    const needsPrice =
-      unpricedUnits > 0 && !priceIsOptional && !order.sales.get(productId)?.settled().lines.length;
-    if (needsPrice && listPrice === undefined)
-      throw new InputError(`unitPrice is missing, and the catalogue has no price for ${quote(sku)}`);
-    const sent = sumOf(priced, ({ quantity = 1, unitPrice = 0 }) => quantity * unitPrice);
-    const rate = priced.length > 0 ? rateOf(write, currency) : 1;
-    const amount = sent * rate + unpricedUnits * (listPrice ?? 0);
-    if (amount > MAX_AMOUNT)
-      throw new InputError(`the amount for ${quote(sku)} is above the limit of ${MAX_AMOUNT}`);
-    return {
-      type: 'order',
-      ...terms,
-      sku,
-      productId,
-      lineId,
-      quantity: sumOf(own, (item) => inSteps(item.quantity)),
-      amount,
-      paid: rate === 1 ? undefined : `${sent} ${currency}`,
-      isUnpriced: priced.length === 0 || undefined,
-      isFlat: isFlat || undefined,
-      updatedAtMs,
-    };
-  });
+  const statements = entriesOf(event, order, lookups).map(
+    ({ own, sku, lineId, productId }): OrderStatement => {
+      const priced = own.filter((item) => item.unitPrice !== undefined);
+      const unpricedUnits = sumOf(own, (item) => (item.unitPrice === undefined ? (item.quantity ?? 1) : 0));
+      const listPrice = lookups.priceOf(lookups.productOf(sku));
+      const lacksPrice = unpricedUnits > 0 && !priceIsOptional && listPrice === undefined;
+      if (lacksPrice && priced.length > 0) throw noPriceFor(sku);
+      const sent = sumOf(priced, ({ quantity = 1, unitPrice = 0 }) => quantity * unitPrice);
+      const rate = priced.length > 0 ? rateOf(write, currency) : 1;
+      const amount = sent * rate + unpricedUnits * (listPrice ?? 0);
+      if (amount > MAX_AMOUNT)
+        throw new InputError(`the amount for ${quote(sku)} is above the limit of ${MAX_AMOUNT}`);
+      return {
+        type: 'order',
+        ...terms,
+        sku,
+        productId,
+        lineId,
+        quantity: sumOf(own, (item) => inSteps(item.quantity)),
+        amount,
+        paid: rate === 1 ? undefined : `${sent} ${currency}`,
+        isUnpriced: priced.length === 0 || undefined,
+        needsStoredPrice: lacksPrice || undefined,
+        isFlat: isFlat || undefined,
+        updatedAtMs,
+      };
+    },
+  );
+  if (statements.some((each) => each.needsStoredPrice)) refuseIfUnpriced(order, statements);
+  return statements;
 }
 
 /** `isLoose` tells which of them must be matched by shopper. Those take 1 by default, and the others their whole line. */

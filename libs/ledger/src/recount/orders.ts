@@ -11,12 +11,22 @@ interface WalkedLine extends Walked {
   sku: string;
 }
 
-function countLines(lines: readonly WalkedLine[], productOf: ReturnType<typeof createMover>): Step['count'] {
+const saleKey = (orderId: string, productId: string) => `${orderId}\n${productId}`;
+
+/** A sale is counted whole, while its rows may fall to several steps. `done` has those of several rows so far. */
+function countLines(
+  rows: readonly WalkedLine[],
+  productOf: ReturnType<typeof createMover>,
+  done: Set<string>,
+): Step['count'] {
+  const lines = rows.filter(({ orderId, productId }) => !done.has(saleKey(orderId, productId)));
   return async (write, rules, tally) => {
     const store = new OrderStore(write, rules);
     const { book } = store;
     await store.load(lines.map((line) => line.orderId));
     const sales = new Set(lines.map(({ orderId, productId }) => book.order(orderId).saleOf(productId)));
+    for (const { order, productId, statements } of sales)
+      if (statements.some(({ sku }) => sku !== statements[0]?.sku)) done.add(saleKey(order.id, productId));
     // Both those that a sale leaves and those that it enters.
     const accounts = new Set([...sales].flatMap((sale) => book.accountsOf(sale)));
     const hadLoose = new Set(
@@ -45,6 +55,7 @@ export const recountOrders: Phase = async function* ({ db }, concern, resumeAt) 
     where returned_by <> 0 and returned_by & ${LOOSE_BIT} <> 0 and holder = ${NOBODY}
   `.execute(db);
   const looselyCancelled = new Set(rows.map((row) => row.product_id));
+  const done = new Set<string>();
   yield* walk<WalkedLine>(
     db,
     {
@@ -56,7 +67,7 @@ export const recountOrders: Phase = async function* ({ db }, concern, resumeAt) 
       ],
       standsAlone: ({ holder, productId }) =>
         holder === NO_HOLDER || (holder === NOBODY && !looselyCancelled.has(productId)),
-      count: (lines) => countLines(lines, productOf),
+      count: (lines) => countLines(lines, productOf, done),
     },
     concern,
     resumeAt,

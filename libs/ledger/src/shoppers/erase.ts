@@ -6,7 +6,7 @@ import { keepErasedOut } from '../exclusions/erased.ts';
 import { readRules } from '../exclusions/rules.ts';
 import type { Ledger } from '../ledger.ts';
 import { type Write, write } from '../log/write.ts';
-import { asEither, findKeys, hashedId, isHashed } from './ids.ts';
+import { asEither, findKeys, hashedId } from './ids.ts';
 
 export interface ErasedId {
   /** Null for an id that had no key. */
@@ -47,7 +47,7 @@ export function eraseShopper(ledger: Ledger, id: string, by = COMMAND_LINE): Pro
     const keys = [...ownKeys, ...[...sessions, ...tied].map((row) => row.session_key)];
     await trx.deleteFrom('identified_sessions').where('session_key', '=', anyOf(keys, 'bigint')).execute();
     const { rows: unlinked } = await sql<{ key: number; id: string }>`
-      delete from shopper_keys where key = ${anyOf(keys, 'bigint')} and not ${isHashed} returning key, id
+      delete from shopper_keys where key = ${anyOf(keys, 'bigint')} returning key, id
     `.execute(trx);
     const erased = [...unlinked, ...ownIds.flatMap((each) => (own.has(each) ? [] : { key: null, id: each }))];
 

@@ -12,8 +12,9 @@ export const asEither = (id: string) => [asUser(id), asSession(id)];
 
 const HASHED = 'x:';
 
-/** All that is kept of an erased id, where it must be known again. */
-export const hashedId = (shopId: string, id: string) => HASHED + hash('sha256', shopId + id, 'base64url');
+/** All that is kept of an erased id, where it must be known again. One that is erased again is hashed already. */
+export const hashedId = (shopId: string, id: string) =>
+  id.startsWith(HASHED) ? id : HASHED + hash('sha256', shopId + id, 'base64url');
 export const isHashed = sql<boolean>`starts_with(id, ${HASHED})`;
 
 export type KeyRow = Tables['shopper_keys'];

@@ -2,8 +2,8 @@ import { sumOf } from '../../collections.ts';
 import type { Counter } from '../changes.ts';
 import { type Exact, plus, times } from '../exact.ts';
 import { NOBODY, shopperOf } from '../fact.ts';
-import { earliestOf, type OrderLine } from './settle.ts';
-import { toThousandths } from './statement.ts';
+import type { OrderLine } from './settle.ts';
+import { earliestOf, toThousandths } from './statement.ts';
 
 export const isStanding = (line: OrderLine) => line.quantityLeft > 0;
 

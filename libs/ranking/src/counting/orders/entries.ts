@@ -1,6 +1,13 @@
 import { groupBy, sumOf } from '../../collections.ts';
 import { NO_IMPORT } from '../fact.ts';
-import { detailOf, type OrderStatement, overlaps, type Statement, toThousandths } from './statement.ts';
+import {
+  detailOf,
+  earliestOf,
+  type OrderStatement,
+  overlaps,
+  type Statement,
+  toThousandths,
+} from './statement.ts';
 
 /** One size or `lineId` of a product in an order, as the newest statement has it. */
 export interface Entry {
@@ -11,8 +18,11 @@ export interface Entry {
   first: OrderStatement;
 }
 
-/** `conflict`: a flat event with no `lineId` differs from the stored line, and may be an edit or a further size. */
-export type Verdict = 'news' | 'duplicate' | 'conflict';
+/**
+ * `conflict`: a flat event with no `lineId` differs from the stored line, and may be an edit or a further size.
+ * `unpriced`: neither the event, the catalogue nor a stored entry gives a price. Neither of the two counts.
+ */
+export type Verdict = 'news' | 'duplicate' | 'conflict' | 'unpriced';
 
 const keyOf = ({ sku, lineId = '' }: OrderStatement) => `${sku}\n${lineId}`;
 const isBefore = (a: number | undefined, b: number | undefined) =>
@@ -21,7 +31,7 @@ const isBefore = (a: number | undefined, b: number | undefined) =>
 /** Whether `said` describes an entry's goods again under another name, as a file may what came live. */
 function describesAgain(said: OrderStatement, { said: stored }: Entry): boolean {
   if (!overlaps(said, stored)) return false;
-  // An import hands an order over a line at a time, and says nothing twice.
+  // The rows of one import add up.
   if (said.importId !== NO_IMPORT && said.importId === stored.importId) return false;
   if (
     said.event &&
@@ -38,36 +48,79 @@ function describesAgain(said: OrderStatement, { said: stored }: Entry): boolean 
   );
 }
 
+const quantityIn = (entries: readonly Entry[]) => sumOf(entries, (entry) => entry.said.quantity);
+const finestOf = (statements: readonly OrderStatement[]) =>
+  statements.reduce((finest, each) => Math.max(finest, detailOf(each)), 0);
+
+/** Values a statement. One with no price takes the average of the entries that it describes. */
+function createValuer(stored: readonly Entry[]): (said: OrderStatement) => number {
+  const [storedQuantity, storedAmount] = [quantityIn(stored), sumOf(stored, (entry) => entry.amount)];
+  return ({ isUnpriced, amount, quantity }) =>
+    isUnpriced && storedQuantity > 0 ? (storedAmount * quantity) / storedQuantity : amount;
+}
+
+function repeats(said: readonly OrderStatement[], stored: readonly Entry[]): boolean {
+  if (stored.length === 0 || sumOf(said, (each) => each.quantity) !== quantityIn(stored)) return false;
+  const paid = said.length + stored.length === 2 ? said[0]?.paid : undefined;
+  return (
+    toThousandths(sumOf(said, createValuer(stored))) ===
+      toThousandths(sumOf(stored, (entry) => entry.amount)) ||
+    (paid !== undefined && paid === stored[0]?.said.paid)
+  );
+}
+
 /** Lets statements of one event take the place of the entries that they describe. */
 function restate(entries: Map<string, Entry>, said: OrderStatement[], replaced: Entry[]): Verdict {
   const lead = said[0] as OrderStatement;
-  const [oldest] = replaced;
-  if (replaced.some((entry) => isBefore(lead.updatedAtMs, entry.updatedAtMs))) {
-    // The order itself has come after its edit.
-    for (const entry of replaced) if (isBefore(lead.updatedAtMs, entry.first.updatedAtMs)) entry.first = lead;
-    return 'duplicate';
-  }
-  const storedQuantity = sumOf(replaced, (entry) => entry.said.quantity);
-  const storedAmount = sumOf(replaced, (entry) => entry.amount);
-  const amountOf = ({ isUnpriced, amount, quantity }: OrderStatement) =>
-    isUnpriced && storedQuantity > 0 ? (storedAmount * quantity) / storedQuantity : amount;
-  const isSame =
-    oldest !== undefined &&
-    sumOf(said, (each) => each.quantity) === storedQuantity &&
-    (toThousandths(sumOf(said, amountOf)) === toThousandths(storedAmount) ||
-      (said.length + replaced.length === 2 && lead.paid !== undefined && lead.paid === oldest.said.paid));
-  if (oldest && !isSame && lead.isFlat && lead.lineId === undefined) return 'conflict';
+  if (quantityIn(replaced) === 0 && said.some((each) => each.needsStoredPrice)) return 'unpriced';
+  const isStale = replaced.some((entry) => isBefore(lead.updatedAtMs, entry.updatedAtMs));
+  const isSame = !isStale && repeats(said, replaced);
+  if (replaced.length > 0 && !isStale && !isSame && lead.isFlat && lead.lineId === undefined)
+    return 'conflict';
 
-  if (isSame && detailOf(lead) <= detailOf(oldest.said)) {
+  // The order itself has come after its edit.
+  for (const entry of replaced) if (isBefore(lead.updatedAtMs, entry.first.updatedAtMs)) entry.first = lead;
+  if (isStale) return 'duplicate';
+  if (isSame && finestOf(said) <= finestOf(replaced.map((entry) => entry.said))) {
     for (const entry of replaced) entry.updatedAtMs = lead.updatedAtMs ?? entry.updatedAtMs;
     return 'duplicate';
   }
+  const amountOf = createValuer(replaced);
+  const first = replaced.length > 0 ? firstOf(replaced) : undefined;
+  // A repeat with no updatedAt only names the goods more closely, and must not let an older edit through.
+  const updatedAtMs = isSame ? latestUpdateOf(replaced) : undefined;
   for (const entry of replaced) entries.delete(keyOf(entry.said));
   for (const each of said) {
-    const first = oldest?.first ?? each;
-    entries.set(keyOf(each), { said: each, amount: amountOf(each), updatedAtMs: each.updatedAtMs, first });
+    const terms = { said: each, amount: amountOf(each), first: first ?? each };
+    entries.set(keyOf(each), { ...terms, updatedAtMs: each.updatedAtMs ?? updatedAtMs });
   }
   return isSame ? 'duplicate' : 'news';
+}
+
+const latestUpdateOf = (entries: readonly Entry[]) =>
+  entries.reduce((latest, { updatedAtMs = 0 }) => Math.max(latest, updatedAtMs), 0) || undefined;
+
+/** The statement that gives these entries their time, facets and shopper. */
+export const firstOf = (entries: readonly Pick<Entry, 'first'>[]) =>
+  earliestOf(entries.map((entry) => entry.first).sort((a, b) => a.arrival - b.arrival));
+
+/** An import hands an order over a line at a time. Its lines are one event, until it gives one of them again. */
+function inEvents(statements: readonly OrderStatement[]): Iterable<OrderStatement[]> {
+  const timesGiven = new Map<string, number>();
+  return groupBy(statements, (said) => {
+    if (said.importId === NO_IMPORT) return said.arrival;
+    const key = `${said.importId} ${keyOf(said)}`;
+    timesGiven.set(key, (timesGiven.get(key) ?? 0) + 1);
+    return `${said.importId} ${timesGiven.get(key)}`;
+  }).values();
+}
+
+/** An entry that stands beside others is none of them. But another route may give the sum of it and the finer ones. */
+function rivalsBeside(own: Entry, said: OrderStatement, rivals: Entry[]): Entry[] {
+  const summed = rivals.filter(
+    (rival) => rival.said.route !== said.route && detailOf(rival.said) > detailOf(said),
+  );
+  return summed.length > 0 && !repeats([said], [own]) ? summed : [];
 }
 
 /** The entries that a product's order statements, in their order of arrival, leave standing. */
@@ -78,7 +131,7 @@ export function deriveEntries(
   const entries = new Map<string, Entry>();
   // Only statements that differ in detail can overlap, and comparing all with all would be quadratic.
   const isMixed = new Set(statements.map(detailOf)).size > 1;
-  for (const event of groupBy(statements, (statement) => statement.arrival).values()) {
+  for (const event of inEvents(statements)) {
     const keys = new Set(event.map(keyOf));
     const others = isMixed ? [...entries].flatMap(([key, entry]) => (keys.has(key) ? [] : entry)) : [];
     const othersByDetail = groupBy(others, (entry) => detailOf(entry.said));
@@ -95,8 +148,8 @@ export function deriveEntries(
     const renamed: OrderStatement[] = [];
     const rivals = new Set<Entry>();
     for (const said of event) {
-      // An entry that stands beside others is known to be none of them.
-      const found = entries.has(keyOf(said)) ? [] : rivalsOf(said);
+      const own = entries.get(keyOf(said));
+      const found = own ? rivalsBeside(own, said, rivalsOf(said)) : rivalsOf(said);
       if (found.length === 0) apply([said]);
       else renamed.push(said);
       for (const entry of found) rivals.add(entry);

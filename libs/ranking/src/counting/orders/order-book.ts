@@ -2,7 +2,7 @@ import { getOrAdd, groupBy } from '../../collections.ts';
 import type { Calendar } from '../../time/calendar.ts';
 import { type Named, shopperOf } from '../fact.ts';
 import type { Rules } from '../rules.ts';
-import { Account, holderOf, NO_HOLDER } from './account.ts';
+import { Account, holderOf, holdersOf, NO_HOLDER } from './account.ts';
 import { Order, type Sale } from './order.ts';
 import { isDerived, isLoose, type Statement } from './statement.ts';
 
@@ -41,6 +41,18 @@ export class OrderBook {
       .filter((statement) => statement.type === 'order' || isLoose(statement) || isDerived(statement))
       .map((statement) => (isDerived(statement) ? shopperOf(statement) : holderOf(sale.order, statement)))
       .flatMap((holder) => (holder === NO_HOLDER ? [] : this.account(holder, sale.productId)));
+  }
+
+  /** The accounts that a sale has entered or left by the event with this number. */
+  accountsChangedBy(sale: Sale, arrival: number): Account[] {
+    const holders = sale.statements.flatMap((each) =>
+      each.type === 'order' ? holderOf(sale.order, each) : [],
+    );
+    if (new Set(holders).size < 2) return [];
+    const [before, after] = [holdersOf(sale, arrival - 1), holdersOf(sale)];
+    return [...before, ...after]
+      .filter((holder) => holder !== NO_HOLDER && before.has(holder) !== after.has(holder))
+      .map((holder) => this.account(holder, sale.productId));
   }
 
   #file(sale: Sale, statements: readonly Statement[]): void {

@@ -1,8 +1,10 @@
 import { getOrAdd } from '../../collections.ts';
+import { compareIds } from '../../ids.ts';
 import type { Calendar } from '../../time/calendar.ts';
+import type { Named } from '../fact.ts';
 import type { Rules } from '../rules.ts';
 import { type Settlement, settle } from './settle.ts';
-import type { Statement } from './statement.ts';
+import { isDerived, namesLine, type Statement } from './statement.ts';
 
 /** The `sku` and `productId` of a cancel of the whole order. */
 export const WHOLE_ORDER = '';
@@ -43,7 +45,8 @@ export class Sale {
   /** Takes statements as they are stored. */
   load(statements: readonly Statement[]): void {
     for (const statement of statements) this.#statements.push(statement);
-    this.#statements.sort((a, b) => a.arrival - b.arrival);
+    // One event's statements are stored in several rows, which come back in any order.
+    this.#statements.sort((a, b) => a.arrival - b.arrival || compareIds(a.sku, b.sku));
     this.#settlement = undefined;
   }
 
@@ -73,10 +76,25 @@ export class Sale {
     );
   }
 
-  #settle(arrival: number): Settlement {
+  #settle(arrival: number, statements: readonly Statement[] = this.#statements): Settlement {
     const { rules, calendar, cancels } = this.order;
-    const counts = (statement: Statement) => statement.arrival <= arrival && rules.admits(statement);
-    return settle(this.#statements.filter(counts), cancels.some(counts), calendar);
+    // A derived part may name another size than its cancel did. It goes when that is matched again.
+    const counts = (statement: Statement) =>
+      statement.arrival <= arrival && (isDerived(statement) || rules.admits(statement));
+    return settle(statements.filter(counts), cancels.some(counts), calendar);
+  }
+
+  /** As it would stand with these statements added. */
+  foreseen(statements: readonly Statement[]): Settlement {
+    return this.#settle(Number.POSITIVE_INFINITY, [...this.#statements, ...statements]);
+  }
+
+  /** Whether an order has named these goods, even one that is excluded for now. */
+  hasOrderOf(named: Named): boolean {
+    const { undoneImports } = this.order.rules;
+    return this.#statements.some(
+      (each) => each.type === 'order' && !undoneImports.has(each.importId) && namesLine(named, each),
+    );
   }
 
   /** As it stands now, or as it stood once the event with this number had arrived. */

@@ -15,12 +15,12 @@ function isSameDay(a: CancelStatement, b: CancelStatement, calendar: Calendar): 
 
 /** Whether a cancel is another route's report of this return: the same goods, quantity and local day. */
 export function reportsAgain(cancel: CancelStatement, known: Return, calendar: Calendar): boolean {
-  const [report] = known;
-  return (
-    known.every(({ route }) => route !== cancel.route) &&
-    (cancel.partOf ?? cancel.quantity) === (report.partOf ?? report.quantity) &&
-    overlaps(cancel, report) &&
-    isSameDay(cancel, report, calendar)
+  return known.every(
+    (report) =>
+      report.route !== cancel.route &&
+      (cancel.partOf ?? cancel.quantity) === (report.partOf ?? report.quantity) &&
+      overlaps(cancel, report) &&
+      isSameDay(cancel, report, calendar),
   );
 }
 

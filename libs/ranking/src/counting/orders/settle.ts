@@ -3,7 +3,7 @@ import { compareIds } from '../../ids.ts';
 import type { Calendar } from '../../time/calendar.ts';
 import type { Placement } from '../changes.ts';
 import type { Actor, Named } from '../fact.ts';
-import { deriveEntries, type Entry, type Verdict } from './entries.ts';
+import { deriveEntries, type Entry, firstOf, type Verdict } from './entries.ts';
 import { deriveReturns, type Return } from './returns.ts';
 import { type CancelStatement, isLoose, namesLine, type Statement, toThousandths } from './statement.ts';
 
@@ -17,11 +17,6 @@ export interface Settlement {
   lines: OrderLine[];
   returns: Return[];
   verdicts: Map<Statement, Verdict>;
-}
-
-/** By time, and then by cell, so that arrival order never matters. */
-export function earliestOf<Placed extends Placement>(placed: readonly Placed[]): Placed {
-  return placed.reduce((a, b) => ((b.occurredAtMs - a.occurredAtMs || b.cell - a.cell) < 0 ? b : a));
 }
 
 /** A cancel may come again by another route, in another shape, or after its id has been forgotten. */
@@ -56,52 +51,57 @@ function lineOf(
   return { sku, productId, occurredAtMs, cell, user, session, quantityLeft: stock.left, revenueLeft };
 }
 
-function take(cancel: CancelStatement, stocks: readonly Stock[]): void {
-  let wanted = cancel.quantity ?? Number.POSITIVE_INFINITY;
-  for (const stock of stocks) {
-    const taken = Math.min(wanted, stock.left);
-    stock.left -= taken;
-    wanted -= taken;
+/** Each takes from the goods under its very id or, if there are none, from those that the id stands for. */
+function take(cancels: readonly CancelStatement[], stocks: readonly (Stock & Named)[]): void {
+  if (cancels.length === 0) return;
+  const bySku = new Map(stocks.map((stock) => [stock.sku, stock]));
+  // One that can take from several sizes takes what the others leave.
+  for (const cancel of cancels.toSorted((a, b) => Number(bySku.has(b.sku)) - Number(bySku.has(a.sku)))) {
+    const exact = bySku.get(cancel.sku);
+    let wanted = cancel.quantity ?? Number.POSITIVE_INFINITY;
+    for (const stock of exact ? [exact] : stocks.filter((each) => namesLine(cancel, each))) {
+      const taken = Math.min(wanted, stock.left);
+      stock.left -= taken;
+      wanted -= taken;
+    }
   }
 }
 
 /** A cancel that names a `lineId` takes at that entry's own price. Any other takes at the line's average. */
 function takeReturns(entries: readonly Entry[], cancels: readonly CancelStatement[]): OrderLine[] {
-  const parts = entries.map(({ said, first, amount }) => ({
-    said,
-    first,
-    amount,
-    quantity: said.quantity,
-    left: said.quantity,
-  }));
-  const byLineId = groupBy(parts, (part) => part.said.lineId);
-  const pooled = cancels.filter((cancel) => {
-    if (cancel.lineId === undefined) return true;
-    const named = byLineId.get(cancel.lineId)?.filter((part) => namesLine(cancel, part.said)) ?? [];
-    take(cancel, named);
-    // With no quantity it would take the order's other entries too, while its own may yet arrive.
-    return named.length === 0 && (cancel.quantity !== undefined || byLineId.has(undefined));
-  });
+  const parts = entries
+    .map(({ said: { sku, productId, lineId, quantity }, first, amount }) => ({
+      sku,
+      productId,
+      lineId,
+      first,
+      amount,
+      quantity,
+      left: quantity,
+    }))
+    .sort((a, b) => compareIds(a.sku, b.sku));
+  const byLineId = groupBy(parts, (part) => part.lineId);
+  const hasEntry = (cancel: CancelStatement, lineId?: string) =>
+    byLineId.get(lineId)?.some((part) => namesLine(cancel, part));
+  const byEntry = groupBy(cancels, (cancel) => (hasEntry(cancel, cancel.lineId) ? cancel.lineId : undefined));
+  for (const [lineId, own] of byEntry) if (lineId !== undefined) take(own, byLineId.get(lineId) ?? []);
 
-  const lines = [...groupBy(parts, (part) => part.said.sku)]
-    .sort(([a], [b]) => compareIds(a, b))
-    .map(([sku, own]) => {
-      const first = earliestOf(own.map((part) => part.first));
-      const quantity = sumOf(own, (part) => part.left);
-      return {
-        sku,
-        productId: first.productId,
-        first,
-        quantity,
-        amount: sumOf(own, amountLeft),
-        left: quantity,
-      };
-    });
-  const bySku = new Map(lines.map((line) => [line.sku, line]));
-  for (const cancel of pooled.toSorted((a, b) => Number(bySku.has(b.sku)) - Number(bySku.has(a.sku)))) {
-    const exact = bySku.get(cancel.sku);
-    take(cancel, exact ? [exact] : lines.filter((line) => namesLine(cancel, line)));
-  }
+  const lines = [...groupBy(parts, (part) => part.sku)].map(([sku, own]) => {
+    const first = firstOf(own);
+    const quantity = sumOf(own, (part) => part.left);
+    return {
+      sku,
+      productId: first.productId,
+      first,
+      quantity,
+      amount: sumOf(own, amountLeft),
+      left: quantity,
+    };
+  });
+  // With no quantity it would take the line's other entries too, while its own may yet arrive.
+  const waits = (cancel: CancelStatement) =>
+    cancel.lineId !== undefined && cancel.quantity === undefined && !hasEntry(cancel);
+  take(byEntry.get(undefined)?.filter((cancel) => !waits(cancel)) ?? [], lines);
   return lines.map((line) => lineOf(line.first, line.sku, line));
 }
 
@@ -114,7 +114,7 @@ export function settle(
   const verdicts: Settlement['verdicts'] = new Map();
   const [only] = statements;
   // Nearly every line is stated once, and is what was said.
-  if (statements.length === 1 && only?.type === 'order' && !isOrderCancelled) {
+  if (statements.length === 1 && only?.type === 'order' && !only.needsStoredPrice && !isOrderCancelled) {
     const { quantity, amount } = only;
     const line = lineOf(only, only.sku, { quantity, amount, left: quantity });
     return { lines: [line], returns: [], verdicts: verdicts.set(only, 'news') };

@@ -1,4 +1,5 @@
 import type { Route } from '../../events/shop-event.ts';
+import type { Placement } from '../changes.ts';
 import type { Fact, Named } from '../fact.ts';
 
 /** Quantities are whole numbers of this part of a unit, so that 0.1 + 0.2 is 0.3. */
@@ -25,6 +26,8 @@ export interface OrderStatement extends StatementBase {
   paid?: string | undefined;
   /** The event had no price, so it says nothing about a line's own. */
   isUnpriced?: boolean | undefined;
+  /** Nor had the catalogue one, so it counts only as a repeat or an edit of an entry that has. */
+  needsStoredPrice?: boolean | undefined;
   isFlat?: boolean | undefined;
   updatedAtMs?: number | undefined;
 }
@@ -61,6 +64,11 @@ export function overlaps(a: Statement, b: Statement): boolean {
 /** The higher, the more closely a statement names its goods. */
 export function detailOf({ sku, productId, lineId }: Statement): number {
   return Number(sku !== productId) + 2 * Number(lineId !== undefined);
+}
+
+/** By time, and then by cell, so that arrival order never matters. */
+export function earliestOf<Placed extends Placement>(placed: readonly Placed[]): Placed {
+  return placed.reduce((a, b) => ((b.occurredAtMs - a.occurredAtMs || b.cell - a.cell) < 0 ? b : a));
 }
 
 /** Rounds to thousandths as a person would on paper: 1.0005 is stored a hair below itself. */
