@@ -3,6 +3,7 @@ import { differencesIn } from './support/faults.ts';
 import { startModelRun } from './support/model-run.ts';
 import { startShop } from './support/shop.ts';
 
+const TIMEOUT_MS = 300_000;
 const MINUTE_MS = 60_000;
 const DAY = 24 * 60;
 
@@ -20,6 +21,7 @@ const CLOCK_CHANGES = [
 /** Minutes from the change at which rounds are played. */
 const ROUNDS = [-5 * DAY, -DAY, -190, -62, -4, 0, 4, 31, 66, 20 * 60, DAY - 50, DAY + 10, 3 * DAY, 9 * DAY];
 const BEYOND_EVERY_WINDOW = 45 * DAY;
+const TANGLED_STEPS = 100;
 
 // MODEL_SEEDS=1-40 npx vitest run test/model.test.ts
 const [first = 0, last = first] = (process.env.MODEL_SEEDS ?? '0-1').split('-').map(Number);
@@ -28,22 +30,44 @@ const runs = Array.from({ length: last - first + 1 }, (_, index) => [
   ...CLOCK_CHANGES[(first + index) % CLOCK_CHANGES.length],
 ]);
 
-test.each(runs)('boards equal the model: seed %i, %s around %s', async (seed, timeZone, change) => {
-  const timeOf = (minutes) => Date.parse(change) + minutes * MINUTE_MS;
-  const run = await startModelRun({ seed, timeZone, startMs: timeOf(ROUNDS[0]) });
+test.each(runs)(
+  'boards equal the model: seed %i, %s around %s',
+  { timeout: TIMEOUT_MS },
+  async (seed, timeZone, change) => {
+    const timeOf = (minutes) => Date.parse(change) + minutes * MINUTE_MS;
+    const run = await startModelRun({ seed, timeZone, startMs: timeOf(ROUNDS[0]) });
 
-  for (const [round, minutes] of [...ROUNDS, BEYOND_EVERY_WINDOW].entries()) {
-    if (minutes === BEYOND_EVERY_WINDOW) run.traffic.forget();
-    run.setNow(timeOf(minutes) + run.dice.pick([0, run.dice.below(3 * MINUTE_MS)]));
-    // Windows must also move when no event comes.
-    if (run.dice.chance(0.25)) await run.check();
-    await run.play(round === 0 ? 6000 : run.dice.pick([150, 600, 2500]));
-    await run.check({ isPublicToo: round % 4 === 2 });
-    if (round % 5 === 1) await run.hideLeaders();
-  }
+    for (const [round, minutes] of [...ROUNDS, BEYOND_EVERY_WINDOW].entries()) {
+      if (minutes === BEYOND_EVERY_WINDOW) run.forget();
+      run.setNow(timeOf(minutes) + run.dice.pick([0, run.dice.below(3 * MINUTE_MS)]));
+      // Windows must also move when no event comes.
+      if (run.dice.chance(0.25)) await run.check();
+      if (round % 2 === 0) await run.importFiles(run.dice.pick([50, 400]));
+      await run.play(round === 0 ? 6000 : run.dice.pick([150, 600, 2500]));
+      await run.reviseAtRest();
+      if (round % 2 === 1 || round === ROUNDS.length) await run.reviseInTraffic({ undoes: round % 4 !== 1 });
+      await run.checkSignals();
+      await run.check({ isPublicToo: round % 4 === 2 });
+      if (round % 5 === 1) await run.hideLeaders();
+    }
 
-  expect(await differencesIn(run.shop)).toEqual([]);
-});
+    expect(await differencesIn(run.shop)).toEqual([]);
+  },
+);
+
+test.each(runs)(
+  'a tangled history equals the model after every step: seed %i, %s around %s',
+  async (seed, timeZone, change) => {
+    let nowMs = Date.parse(change) - 2 * DAY * MINUTE_MS;
+    const run = await startModelRun({ seed, timeZone, startMs: nowMs, roles: ['ingest', 'bff'] });
+    for (let step = 0; step < TANGLED_STEPS; step++) {
+      nowMs += run.dice.pick([1, 1, 200]) * MINUTE_MS;
+      run.setNow(nowMs);
+      await run.stepRegulars();
+      await run.checkSignals();
+    }
+  },
+);
 
 test('following pagination.next over two replicas of a moving board repeats and skips nothing', async () => {
   const startMs = Date.parse('2026-04-10T15:30+09:00');

@@ -2,18 +2,17 @@ import {
   Dice,
   firstProducts,
   listingChange,
-  MODEL_RANKINGS,
   priceFrom,
   productIdOf,
   profileOf,
+  REGULARS,
   randomQuery,
-  ShopModel,
   Traffic,
   variantIdsOf,
 } from '@bestboard/testkit';
-import { expect } from 'vitest';
 import { checksOf } from './model-checks.ts';
-import { startShop } from './shop.ts';
+import { pastOf } from './model-past.ts';
+import { startModelShop } from './model-shop.ts';
 
 const PRODUCTS = 1300;
 const SHOPPERS = 40;
@@ -23,41 +22,37 @@ const COLD_BOARDS = 3;
 const FILLED_PLACES = 100;
 const LONG_BOARD = { ranking: 'POPULARITY', algorithm: 'log', period: 'MONTHLY', gender: 'ALL', age: 'ALL' };
 
-/** A real shop and the model, which are told the same things. */
+/** Plays a seed's events to a real shop and the model. */
 export async function startModelRun({
   seed = 0,
   timeZone = 'Asia/Seoul',
   startMs = Date.parse('2026-04-10T15:30+09:00'),
-  config = {},
   ...settings
 } = {}) {
   const dice = new Dice(seed);
-  const model = new ShopModel(timeZone, MODEL_RANKINGS);
+  const modelShop = await startModelShop({ timeZone, startMs, ...settings });
+  const { shop, model, tell, checkSignals } = modelShop;
   const traffic = new Traffic(dice, { products: PRODUCTS, shoppers: SHOPPERS, knowsClock: true });
-  const shop = await startShop({
-    now: startMs,
-    timeZone,
-    config: { rankings: MODEL_RANKINGS, verifyEveryMinutes: 0, ...config },
-    ...settings,
-  });
+  const past = pastOf(modelShop, dice, traffic);
   let nowMs = startMs;
   const newQuery = () => ({ ...randomQuery(dice, model.clock, nowMs), fill: dice.chance(0.15) });
   const warm = Array.from({ length: WARM_BOARDS }, newQuery);
   const pinIds = new Map();
   const someProduct = () => productIdOf(traffic.popularProduct());
 
-  async function putProducts(products) {
-    model.catalogue.put(products);
-    expect((await shop.putProducts(products)).rejected).toEqual([]);
-  }
+  const putProducts = (products) => tell({ kind: 'products', products });
+  const send = (events) => tell({ kind: 'send', route: 'live', events });
 
-  async function send(events) {
-    const expected = events.flatMap((event, index) => (model.counting.record(event, nowMs) ? [] : [index]));
-    const { rejected } = await shop.send(events);
-    const found = rejected.map(({ index }) => index);
-    expect(found, JSON.stringify({ rejected, expected: expected.map((index) => events[index]) })).toEqual(
-      expected,
-    );
+  /** One round of events, from several writers at once. */
+  function writeAtOnce(eventCount) {
+    traffic.startRound();
+    const events = traffic.more(eventCount, nowMs);
+    const batches = [];
+    while (events.length > 0) batches.push(events.splice(0, 1 + dice.below(dice.pick([5, eventCount / 4]))));
+    const write = async () => {
+      for (let batch = batches.pop(); batch; batch = batches.pop()) await send(batch);
+    };
+    return Promise.all(Array.from({ length: WRITERS }, write));
   }
 
   async function changePins() {
@@ -85,9 +80,9 @@ export async function startModelRun({
   return {
     shop,
     dice,
-    traffic,
-
     model,
+    checkSignals,
+    ...past,
 
     /** One batch of events, with no reads. */
     feed: (eventCount) => send(traffic.more(eventCount, nowMs)),
@@ -102,30 +97,24 @@ export async function startModelRun({
       const profiles = Array.from({ length: 3 }, (_, index) =>
         profileOf(dice, `u${index * 10 + dice.below(10)}`, nowMs),
       );
-      model.counting.putProfiles(profiles);
-      await shop.putShoppers(profiles);
+      await tell({
+        kind: 'profiles',
+        profiles: [...profiles, profileOf(dice, `ru${dice.below(REGULARS)}`, nowMs)],
+      });
       await putProducts([{ productId: someProduct(), price: priceFrom(dice) }]);
       const sized = Math.floor(traffic.popularProduct() / 10) * 10 + 6;
       await putProducts([{ productId: productIdOf(sized), variantIds: variantIdsOf(sized) }]);
       await changePins();
 
-      traffic.startRound();
-      const events = traffic.more(eventCount, nowMs);
-      const batches = [];
-      while (events.length > 0)
-        batches.push(events.splice(0, 1 + dice.below(dice.pick([5, eventCount / 4]))));
-      const write = async () => {
-        for (let batch = batches.pop(); batch; batch = batches.pop()) await send(batch);
-      };
       const changed = new Set(Array.from({ length: dice.pick([12, 12, 12, 400]) }, someProduct));
       const listings = [...changed].map((productId) => listingChange(dice, productId));
       await Promise.all([
-        ...Array.from({ length: WRITERS }, write),
+        writeAtOnce(eventCount),
         putProducts(listings),
         shop.scored(dice.pick(warm)),
         shop.scored(newQuery()),
       ]);
-      for (const cancel of traffic.looseCancels(5, nowMs)) await send([cancel]);
+      await past.hearRegulars(4);
     },
 
     /** Hides so many leaders that a board's head runs short and must be cut again, then brings them back. */

@@ -1,5 +1,5 @@
 import { ModelCatalogue } from './catalogue.ts';
-import { ModelCounting } from './counting.ts';
+import { ModelCounting } from './counting/counting.ts';
 import { ModelScoring } from './scoring.ts';
 import { PERIODS, type Pin, type Query, type Ranking } from './types.ts';
 import { slotOf, WallClock } from './wall-clock.ts';

@@ -91,11 +91,10 @@ export class ModelScoring {
     if (!totals) {
       const sums = new Map<string, Fact>();
       for (const fact of slots.flatMap((slot) => this.#factsBySlot.get(slot) ?? [])) {
-        const productId = this.catalogue.productOf(fact.productId);
-        const key = `${fact.gender} ${fact.age} ${fact.signal} ${productId}`;
+        const key = `${fact.gender} ${fact.age} ${fact.signal} ${fact.productId}`;
         const sum = sums.get(key);
         if (sum) sum.thousandths += fact.thousandths;
-        else sums.set(key, { ...fact, productId });
+        else sums.set(key, { ...fact });
       }
       totals = [...sums.values()];
       this.#totals.set(span, totals);

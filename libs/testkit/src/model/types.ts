@@ -3,13 +3,29 @@
 export const PERIODS = ['HOURLY', 'DAILY', 'WEEKLY', 'MONTHLY'] as const;
 export const GENDERS = ['F', 'M'] as const;
 export const AGES = ['TEENS', 'TWENTIES', 'THIRTIES', 'FORTIES', 'FIFTIES'] as const;
-export const SIGNALS = ['views', 'carts', 'likes', 'orders', 'units', 'revenue', 'logRevenue'] as const;
+export const SIGNALS = [
+  'views',
+  'viewers',
+  'carts',
+  'likes',
+  'orders',
+  'buyers',
+  'units',
+  'revenue',
+  'logRevenue',
+] as const;
+export const TYPES = ['view', 'cart', 'like', 'unlike', 'order', 'cancel'] as const;
+export const PLACEHOLDERS = ['undefined', 'null', 'NaN', '(not set)', '[object Object]'];
+export const MONEY = { currency: 'USD', exchangeRates: { JPY: 0.0065, EUR: 1.25 } as Record<string, number> };
 
 export type Period = (typeof PERIODS)[number];
 export type Signal = (typeof SIGNALS)[number];
+export type EventType = (typeof TYPES)[number];
+export type Route = 'live' | 'segment' | 'file';
 
 export interface Item {
   productId: string;
+  lineId?: string;
   quantity?: number;
   unitPrice?: number;
 }
@@ -17,16 +33,51 @@ export interface Item {
 /** An event as it is sent, in the standard spelling. */
 export interface SentEvent extends Partial<Item> {
   eventId: string;
-  type: 'view' | 'cart' | 'like' | 'unlike' | 'order' | 'cancel';
+  type: EventType;
   /** Epoch milliseconds. */
   occurredAt?: number;
+  updatedAt?: number;
   userId?: string;
   sessionId?: string;
   gender?: string;
   age?: number | string;
   orderId?: string;
   items?: Item[];
+  currency?: string;
+  isBot?: boolean;
+  userAgent?: string;
 }
+
+/** A row of a file. An order's negative quantity is a return. */
+export interface Row extends Omit<SentEvent, 'eventId' | 'items'> {
+  eventId?: string;
+  returned?: boolean;
+}
+
+export interface ExclusionTerms {
+  shoppers?: string[];
+  anonymous?: true;
+  productIds?: string[];
+  types?: EventType[];
+  from?: number;
+  /** Or a date, which means the whole day. */
+  to?: number | string;
+}
+
+/** Something that a shop is told. Imports and exclusions have names, since the shop picks their ids. */
+export type Step =
+  | { kind: 'send'; route: 'live' | 'segment'; events: SentEvent[] }
+  | { kind: 'import'; name: string; rows: Row[] }
+  | { kind: 'undo'; name: string }
+  | { kind: 'exclude'; name: string; terms: ExclusionTerms }
+  | { kind: 'lift'; name: string }
+  | { kind: 'erase'; id: string }
+  | { kind: 'products'; products: Product[] }
+  | { kind: 'profiles'; profiles: Profile[] };
+
+export type StepOf<Kind> = Extract<Step, { kind: Kind }>;
+
+export type Verdict = 'taken' | 'ignored' | 'rejected';
 
 export interface Profile {
   userId: string;

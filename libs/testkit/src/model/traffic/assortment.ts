@@ -1,12 +1,13 @@
+import { AGES, GENDERS, PERIODS, type Product, type Profile, type Query, type Ranking } from '../types.ts';
+import { slotOf, type WallClock } from '../wall-clock.ts';
 import type { Dice } from './dice.ts';
-import { AGES, GENDERS, PERIODS, type Product, type Profile, type Query, type Ranking } from './types.ts';
-import { slotOf, type WallClock } from './wall-clock.ts';
 
 /** The shipped rankings, with decaying algorithms added. */
 export const MODEL_RANKINGS: Record<string, Ranking> = {
   POPULARITY: {
     carryOver: 0.1,
     algorithms: {
+      people: { weights: { viewers: 0.1, likes: 0.2, buyers: 0.7 } },
       count: { weights: { views: 0.1, likes: 0.2, orders: 0.7 } },
       log: { weights: { views: 0.1, likes: 0.2, logRevenue: 0.7 } },
       linear: { weights: { views: 0.1, likes: 0.2, revenue: 0.7 } },
@@ -18,11 +19,12 @@ export const MODEL_RANKINGS: Record<string, Ranking> = {
       revenue: { weights: { revenue: 1 } },
       units: { weights: { units: 1 } },
       orders: { weights: { orders: 1 } },
+      buyers: { weights: { buyers: 1 } },
       fading: { weights: { revenue: 1 }, halfLifeHours: 30 },
     },
   },
   LIKE: { algorithms: { likes: { weights: { likes: 1 } } } },
-  TRENDING: { trend: true, algorithms: { rising: { weights: { views: 1, carts: 1, likes: 1, orders: 1 } } } },
+  TRENDING: { trend: true, algorithms: { rising: { weights: { viewers: 1, likes: 1, buyers: 1 } } } },
 };
 
 const LEAVES = ['women/bags/totes', 'women/bags', 'women/shoes', 'women/bagsets', 'men/shoes', '가방/{a}:b'];
@@ -33,6 +35,8 @@ const ID_PREFIXES = ['p', 'P', 'p:', '상품 ', '\uff50', '\u{1f45c}'];
 export const productIdOf = (index: number) => `${ID_PREFIXES[index % ID_PREFIXES.length]}${index}`;
 export const variantIdsOf = (index: number) =>
   index % 5 === 1 ? ['S', 'L'].map((size) => `${productIdOf(index)}-${size}`) : [];
+export const skusOf = (index: number) => [productIdOf(index), ...variantIdsOf(index)];
+export const withoutSize = (sku: string) => sku.replace(/-[SL]$/, '');
 export const priceFrom = (dice: Dice) => dice.pick([0, 0.99, 7, 19.99, 33.335, 250, 32_000]);
 
 /**
