@@ -16,7 +16,8 @@ import { Violation } from './patience.ts';
 export const WHOLE_PAGE = 1000;
 export const FRONT_PAGE: Query = { ranking: 'POPULARITY', period: 'DAILY', gender: 'ALL', age: 'ALL' };
 const SLOT_MS = 300_000;
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
+export const CLOSED_MONTH_DAYS_AGO = 40;
 const READS_AT_ONCE = 3;
 
 /** Every algorithm in every period, for everyone. */
@@ -29,7 +30,7 @@ export const MAIN_BOARDS: Query[] = Object.entries(MODEL_RANKINGS).flatMap(
 
 /** The months that the run's events fall in, for each signal: together they hold every event. */
 export function monthBoards(model: ShopModel): Query[] {
-  const months = [0, 20, 40, 60, 70].map(
+  const months = [0, 20, CLOSED_MONTH_DAYS_AGO, 60, 70].map(
     (days) => model.clock.namesOf(Math.floor((Date.now() - days * DAY_MS) / SLOT_MS)).MONTHLY,
   );
   return [...new Set(months)].flatMap((month) =>

@@ -1,4 +1,10 @@
-import type { ModelEntry, Query, RoleProcess, SentEvent } from '@bestboard/testkit';
+import {
+  type ModelEntry,
+  type Query,
+  type RoleProcess,
+  type SentEvent,
+  segmentCall,
+} from '@bestboard/testkit';
 import { patiently, Violation } from './patience.ts';
 import type { Stack } from './stack.ts';
 
@@ -34,6 +40,11 @@ export function createClient({ roles, environment }: Stack) {
         body: JSON.stringify(body),
       }),
     );
+  const admin = <Data>(method: string, path: string, body?: unknown, processes = roles.bff) =>
+    call<Data>(processes, `/admin${path}`, environment.BESTBOARD_ADMIN_KEY, {
+      method,
+      body: JSON.stringify(body),
+    });
   const search = (query: Query, size: number) =>
     new URLSearchParams(
       Object.entries({ ...query, size }).flatMap(([name, values]) =>
@@ -44,6 +55,9 @@ export function createClient({ roles, environment }: Stack) {
   return {
     /** Resolves once the events are acknowledged. */
     send: (events: SentEvent[]) => write<{ accepted: number }>('POST', '/events', events),
+    sendBySegment: (events: SentEvent[]) => write('POST', '/webhooks/segment', events.map(segmentCall)),
+    /** One request, which is not tried again. */
+    admin,
     put: (path: '/products' | '/shoppers', entries: unknown[]) => write('PUT', path, entries),
     /** One public read, which fails during an outage. */
     read: (query: Query, size: number) =>
@@ -51,11 +65,7 @@ export function createClient({ roles, environment }: Stack) {
     /** The admin query, which holds every event accepted before it unless it says `stale`. */
     readExact: (query: Query, size: number) =>
       patiently(async () => {
-        const page = await call<Page>(
-          roles.bff,
-          `/admin/rankings?${search(query, size)}`,
-          environment.BESTBOARD_ADMIN_KEY,
-        );
+        const page = await admin<Page>('GET', `/rankings?${search(query, size)}`);
         if (page.stale) throw new Error(`${JSON.stringify(query)} stays stale`);
         return page;
       }),

@@ -1,8 +1,11 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Dice, RoleProcess } from '@bestboard/testkit';
-import { patiently, waitUntil } from './patience.ts';
-import type { Stack } from './stack.ts';
+import { CLOSED_MONTH_DAYS_AGO, DAY_MS } from './boards.ts';
+import { waitUntil } from './patience.ts';
+import { importToUndo, killInExclusion, killInUndo } from './recounts.ts';
+import type { Shop } from './shop.ts';
+import { leadingRanker, type Stack } from './stack.ts';
 
 const OUTAGE_MS = 1000;
 const REPLIES_TO_LOSE = 25;
@@ -10,7 +13,7 @@ const REPLIES_TO_LOSE = 25;
 const SHORT_REQUEST_BYTES = 1000;
 
 /** Recovery is timed from the moment a fault resolves. What it resolves to runs after that, to restore the stack. */
-type Fault = (stack: Stack, dice: Dice) => Promise<(() => unknown) | undefined>;
+type Fault = (stack: Stack, dice: Dice, shop: Shop) => Promise<(() => unknown) | undefined>;
 
 async function killProcess(victim: RoleProcess) {
   await victim.end();
@@ -25,12 +28,6 @@ async function restart(server: { kill(): Promise<void>; start(): Promise<void> }
   return undefined;
 }
 
-const leadingRanker = ({ roles }: Stack) =>
-  patiently(async () => {
-    for (const ranker of roles.ranker) if (await ranker.isLeading()) return ranker;
-    throw new Error('no ranker leads');
-  });
-
 const keptSnapshot = ({ redis }: Stack) => `${redis.snapshotPath}.kept`;
 const putSnapshotBack = (stack: Stack) =>
   writeFileSync(stack.redis.snapshotPath, readFileSync(keptSnapshot(stack)));
@@ -39,6 +36,20 @@ const putSnapshotBack = (stack: Stack) =>
 export async function keepSnapshot(stack: Stack): Promise<void> {
   await stack.redisClient.save();
   writeFileSync(keptSnapshot(stack), readFileSync(stack.redis.snapshotPath));
+}
+
+/**
+ * Loses the one reply that is certain to matter: Redis has added a view, and the ranker does not know it. Nothing
+ * else is on its way, and the view lies in a month that is over, whose board is never made again.
+ */
+async function loseReplyToAdd({ proxy }: Stack, shop: Shop): Promise<void> {
+  const lostBefore = proxy.lostReplies;
+  const productId = `lost-reply-${lostBefore}`;
+  proxy.losesReplyTo = (request) =>
+    proxy.lostReplies === lostBefore && request.includes('["pendingSeq"') && request.includes(productId);
+  const occurredAt = Date.now() - CLOSED_MONTH_DAYS_AGO * DAY_MS;
+  await shop.send('http', [{ eventId: productId, type: 'view', productId, userId: productId, occurredAt }]);
+  await waitUntil('the reply to an add was lost', () => proxy.lostReplies > lostBefore);
 }
 
 export const FAULTS = {
@@ -72,6 +83,17 @@ export const FAULTS = {
     proxy.losesReplyTo = () => false;
     return undefined;
   },
+  'kill-in-exclusion': killInExclusion,
+  'kill-in-undo': killInUndo,
 } satisfies Record<string, Fault>;
 
 export type FaultName = keyof typeof FAULTS;
+
+/** What some faults do first, before their traffic starts. The boards are checked after it. */
+export const OPENINGS: Partial<Record<FaultName, (stack: Stack, shop: Shop) => Promise<void>>> = {
+  'drop-replies': loseReplyToAdd,
+  'kill-in-undo': importToUndo,
+};
+
+/** These change the past in the midst of traffic. */
+export const RECOUNTING_FAULTS: FaultName[] = ['kill-in-exclusion', 'kill-in-undo'];

@@ -45,7 +45,7 @@ const options = new Command('npm run chaos --')
   }>();
 
 const row = (name: string, cells: unknown[]) =>
-  console.log(name.padEnd(17) + cells.map((cell) => String(cell).padStart(9)).join(''));
+  console.log(name.padEnd(18) + cells.map((cell) => String(cell).padStart(9)).join(''));
 
 async function runFaults(stack: Stack): Promise<void> {
   const { seed, short, events, rate } = { ...SIZES[options.short ? 'short' : 'full'], ...options };

@@ -14,6 +14,8 @@ export const MUTATIONS = {
     /if redis\.call\('HGET', KEYS\[1\], 'step'\) ~= ARGV\[1\] then/,
     'if false then',
   ],
+  /** A recount that was cut off is taken for done. */
+  resume: ['services/cli/dist', /claimed\.place \?\? void 0/, 'claimed.place ? { phase: 9 } : void 0'],
 } as const;
 
 export type Mutation = keyof typeof MUTATIONS;

@@ -1,34 +1,30 @@
-import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import {
   Dice,
   firstProducts,
   listingChange,
-  MODEL_RANKINGS,
+  mayBeRefused,
   type Product,
   productIdOf,
   profileOf,
   type Query,
   randomQuery,
   type SentEvent,
-  ShopModel,
-  Traffic,
 } from '@bestboard/testkit';
 import pLimit from 'p-limit';
 import { checkBoards, FRONT_PAGE, MAIN_BOARDS, monthBoards, narrowerBoards, WHOLE_PAGE } from './boards.ts';
-import { type Client, createClient } from './client.ts';
-import { FAULTS, type FaultName, keepSnapshot } from './faults.ts';
+import { FAULTS, type FaultName, keepSnapshot, OPENINGS, RECOUNTING_FAULTS } from './faults.ts';
 import { Violation, waitUntil } from './patience.ts';
-import { type Stack, TIME_ZONE } from './stack.ts';
+import { PRODUCTS, SHOPPERS, Shop } from './shop.ts';
+import type { Stack } from './stack.ts';
 import { browse, type Reads, stillEvents, stillProducts } from './storefront.ts';
 
-const PRODUCTS = 700;
-const SHOPPERS = 20_000;
 const BROWSED_BOARDS = 12;
 const BATCHES_PER_SECOND = 20;
 const SLOWER_BY_MS = 200;
+const REGULARS_EVENTS_PER_FAULT = 80;
 const RESENT_PER_REQUEST = 5000;
+const ALWAYS_CHECKED = ['people', 'count', 'revenue'];
 
 export interface RunOptions {
   seed: number;
@@ -46,9 +42,7 @@ export interface FaultReport extends Reads {
 /** One shop under fire, and the model of what it should show. */
 export class FaultRun {
   readonly #dice: Dice;
-  readonly #traffic: Traffic;
-  readonly #client: Client;
-  readonly #model = new ShopModel(TIME_ZONE, MODEL_RANKINGS);
+  readonly #shop: Shop;
   readonly #browsed: Query[];
   readonly #acknowledged: SentEvent[] = [];
   #probeCount = 0;
@@ -58,14 +52,9 @@ export class FaultRun {
     private readonly options: RunOptions,
   ) {
     this.#dice = new Dice(options.seed);
-    this.#traffic = new Traffic(new Dice(-options.seed - 1), {
-      products: PRODUCTS,
-      shoppers: SHOPPERS,
-      knowsClock: false,
-    });
-    this.#client = createClient(stack);
+    this.#shop = new Shop(stack, options.seed);
     this.#browsed = Array.from({ length: BROWSED_BOARDS }, () => ({
-      ...randomQuery(this.#dice, this.#model.clock, Date.now()),
+      ...randomQuery(this.#dice, this.#shop.model.clock, Date.now()),
       algorithm: undefined,
     }));
   }
@@ -74,25 +63,17 @@ export class FaultRun {
     const profiles = Array.from({ length: SHOPPERS / 4 }, (_, index) =>
       profileOf(this.#dice, `u${index * 4}`, Date.now()),
     );
-    this.#model.counting.putProfiles(profiles);
-    await this.#client.put('/shoppers', profiles);
+    await this.#shop.tell({ kind: 'profiles', profiles });
     await this.#putProducts([...firstProducts(this.#dice, PRODUCTS), ...stillProducts]);
-    await this.#send('http', stillEvents(Date.now()));
+    await this.#shop.send('http', stillEvents(Date.now()));
+    await this.#shop.importFile();
     await Promise.all([this.#timeToShow('http'), this.#timeToShow('kafka')]);
     await this.#check();
     await keepSnapshot(this.stack);
   }
 
-  async #putProducts(products: Product[]): Promise<void> {
-    this.#model.catalogue.put(products);
-    await this.#client.put('/products', products);
-  }
-
-  /** Sends until acknowledged, and never again: an event lost after that shows as a difference. */
-  async #send(route: 'http' | 'kafka', events: SentEvent[]): Promise<void> {
-    const nowMs = Date.now();
-    this.#acknowledged.push(...events.filter((event) => this.#model.counting.record(event, nowMs)));
-    await (route === 'http' ? this.#client.send(events) : this.stack.broker.produce(events));
+  #putProducts(products: Product[]): Promise<void> {
+    return this.#shop.tell({ kind: 'products', products });
   }
 
   /** Seconds until a new product's first view shows on a public board that is not stale. */
@@ -100,30 +81,37 @@ export class FaultRun {
     const startMs = performance.now();
     const productId = `probe-${this.#probeCount++}`;
     await this.#putProducts([{ productId, categories: ['probes'] }]);
-    await this.#send(route, [{ eventId: productId, type: 'view', productId, occurredAt: Date.now() }]);
+    await this.#shop.send(route, [
+      { eventId: productId, type: 'view', productId, userId: productId, occurredAt: Date.now() },
+    ]);
     await waitUntil(`an event sent by ${route} shows`, async () => {
-      const { list, stale } = await this.#client.read({ ...FRONT_PAGE, category: ['probes'] }, 100);
+      const { list, stale } = await this.#shop.client.read({ ...FRONT_PAGE, category: ['probes'] }, 100);
       return !stale && list.some((entry) => entry.productId === productId);
     });
     return (performance.now() - startMs) / 1000;
   }
 
   /** Sends at a steady rate, by both routes, whether or not earlier batches are acknowledged. Gives the count. */
-  async #sendTraffic(isFaultOver: () => boolean): Promise<number> {
+  async #sendTraffic(isRacing: boolean, isFaultOver: () => boolean): Promise<number> {
     const { eventsPerFault, eventsPerSecond } = this.options;
+    const { traffic } = this.#shop;
     const batchSize = Math.ceil(eventsPerSecond / BATCHES_PER_SECOND);
     const limits = { http: pLimit(4), kafka: pLimit(2) };
     const sending: Promise<void>[] = [];
+    const send = async (route: 'http' | 'kafka', events: SentEvent[]) => {
+      const taken = await this.#shop.send(route, events);
+      this.#acknowledged.push(...taken.filter((event) => !(isRacing && mayBeRefused(event))));
+    };
     let count = 0;
-    this.#traffic.startRound();
+    traffic.startRound({ isRacing });
     for (
       let dueMs = performance.now();
       count < eventsPerFault || !isFaultOver();
       dueMs += 1000 / BATCHES_PER_SECOND
     ) {
       const route = sending.length % 2 ? 'kafka' : 'http';
-      const events = this.#traffic.more(batchSize, Date.now());
-      sending.push(limits[route](() => this.#send(route, events)));
+      const events = traffic.more(batchSize, Date.now());
+      sending.push(limits[route](() => send(route, events)));
       // It is awaited below; until then a failure must not count as unhandled.
       sending.at(-1)?.catch(() => {});
       count += events.length;
@@ -135,36 +123,54 @@ export class FaultRun {
     return count;
   }
 
+  /** One event a request, so that trying one again cannot change their order. */
+  async #hearRegulars(isRacing: boolean, isFaultOver: () => boolean): Promise<void> {
+    const { eventsPerFault, eventsPerSecond } = this.options;
+    for (let count = 0; count < REGULARS_EVENTS_PER_FAULT && !isFaultOver(); count++) {
+      await this.#shop.tell(this.#shop.regulars.delivery(1, Date.now(), { isRacing }));
+      await delay((500 * eventsPerFault) / eventsPerSecond / REGULARS_EVENTS_PER_FAULT);
+    }
+  }
+
   /** Strikes in the midst of traffic, times the recovery, and checks the boards before another fault can mend them. */
   async suffer(name: FaultName): Promise<FaultReport> {
-    const { eventsPerFault, eventsPerSecond } = this.options;
+    const { eventsPerFault, eventsPerSecond, seed } = this.options;
+    const shop = this.#shop;
+    await OPENINGS[name]?.(this.stack, shop).then(() => this.#check());
+
     const reads = { fresh: 0, stale: 0, failed: 0 };
     const faultOver = new AbortController();
+    const [isRacing, isOver] = [RECOUNTING_FAULTS.includes(name), () => faultOver.signal.aborted];
     const strike = async () => {
       await delay((1000 * eventsPerFault * (0.15 + 0.2 * this.#dice.fraction())) / eventsPerSecond);
       const changes = [...new Set(Array.from({ length: 10 }, () => this.#dice.below(PRODUCTS)))];
       const moving = this.#putProducts(changes.map((index) => listingChange(this.#dice, productIdOf(index))));
-      const [restore] = await Promise.all([FAULTS[name](this.stack, new Dice(this.options.seed)), moving]);
+      const [restore] = await Promise.all([FAULTS[name](this.stack, new Dice(seed), shop), moving]);
       const seconds = await Promise.all([this.#timeToShow('http'), this.#timeToShow('kafka')]);
       await restore?.();
       return seconds;
     };
     const [[httpSeconds, kafkaSeconds], events] = await Promise.all([
       strike().finally(() => faultOver.abort()),
-      this.#sendTraffic(() => faultOver.signal.aborted),
-      browse(this.#client, this.#browsed, reads, faultOver.signal),
+      this.#sendTraffic(isRacing, isOver),
+      this.#hearRegulars(isRacing, isOver),
+      browse(shop.client, this.#browsed, reads, faultOver.signal),
     ]);
     await this.stack.broker.drained();
+    shop.catchUp();
+    // A further recount could hide what went wrong in the fault's own.
+    if (!isRacing) await shop.revise(this.#dice);
     await this.#check();
     return { events, httpSeconds, kafkaSeconds, ...reads };
   }
 
   #check(): Promise<void> {
+    const { client, model } = this.#shop;
     const whole = [
-      ...monthBoards(this.#model),
-      ...MAIN_BOARDS.filter(({ algorithm }) => algorithm === 'count' || algorithm === 'revenue'),
+      ...monthBoards(model),
+      ...MAIN_BOARDS.filter(({ algorithm = '' }) => ALWAYS_CHECKED.includes(algorithm)),
     ];
-    return checkBoards(this.#client, this.#model, [
+    return checkBoards(client, model, [
       ...whole.map((query): [Query, number] => [query, WHOLE_PAGE]),
       ...this.#browsed.map((query): [Query, number] => [query, 100]),
     ]);
@@ -172,22 +178,22 @@ export class FaultRun {
 
   /** The last checks. Gives the number of whole boards that were compared. */
   async conclude({ isThorough }: { isThorough: boolean }): Promise<number> {
+    const { client, model } = this.#shop;
     const boards = [...MAIN_BOARDS, ...(isThorough ? narrowerBoards() : [])];
     await checkBoards(
-      this.#client,
-      this.#model,
+      client,
+      model,
       boards.map((query) => [query, WHOLE_PAGE]),
     );
 
     for (let from = 0; from < this.#acknowledged.length; from += RESENT_PER_REQUEST) {
-      const { accepted } = await this.#client.send(this.#acknowledged.slice(from, from + RESENT_PER_REQUEST));
+      const { accepted } = await client.send(this.#acknowledged.slice(from, from + RESENT_PER_REQUEST));
       if (accepted > 0)
         throw new Violation(`${accepted} acknowledged events were taken as new when sent again`);
     }
-    const { bin, environment } = this.stack;
-    await promisify(execFile)(process.execPath, [bin, 'verify'], {
-      env: { ...process.env, ...environment },
-    }).catch(({ stdout, stderr }) => Promise.reject(new Violation(`verify failed: ${stdout}${stderr}`)));
+    await this.#shop
+      .command('verify')
+      .catch(({ stdout, stderr }) => Promise.reject(new Violation(`verify failed: ${stdout}${stderr}`)));
     return boards.length;
   }
 }

@@ -7,12 +7,14 @@ import {
   controlPostgres,
   controlRedis,
   MODEL_RANKINGS,
+  MONEY,
   RoleProcess,
   startLossyProxy,
 } from '@bestboard/testkit';
 import { Redis } from 'ioredis';
 import { connectBroker, GROUP_ID, TOPIC } from './broker.ts';
 import { copyPackage, type Mutation } from './package-copy.ts';
+import { patiently } from './patience.ts';
 
 export const TIME_ZONE = 'Asia/Kolkata';
 const PROCESSES_PER_ROLE = 2;
@@ -44,7 +46,7 @@ export async function startStack(onEnd: OnEnd, mutation: Mutation | undefined) {
 
   // The scheduled check is off, since it would repair what this run is meant to find.
   const config = join(dataDir, 'config.json');
-  writeFileSync(config, JSON.stringify({ rankings: MODEL_RANKINGS, verifyEveryMinutes: 0 }));
+  writeFileSync(config, JSON.stringify({ rankings: MODEL_RANKINGS, ...MONEY, verifyEveryMinutes: 0 }));
   const environment = {
     HOST: '127.0.0.1',
     PORT: '0',
@@ -75,6 +77,7 @@ export async function startStack(onEnd: OnEnd, mutation: Mutation | undefined) {
   ]);
   return {
     bin,
+    dataDir,
     environment,
     postgres,
     redis,
@@ -85,3 +88,9 @@ export async function startStack(onEnd: OnEnd, mutation: Mutation | undefined) {
     roles: { ingest, ranker, bff },
   };
 }
+
+export const leadingRanker = ({ roles }: Stack) =>
+  patiently(async () => {
+    for (const ranker of roles.ranker) if (await ranker.isLeading()) return ranker;
+    throw new Error('no ranker leads');
+  });

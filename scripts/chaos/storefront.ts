@@ -1,12 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Query, SentEvent } from '@bestboard/testkit';
-import { FRONT_PAGE, WHOLE_PAGE } from './boards.ts';
+import { DAY_MS, FRONT_PAGE, WHOLE_PAGE } from './boards.ts';
 import type { Client } from './client.ts';
 import { Violation } from './patience.ts';
 
 const PAUSE_MS = 20;
 const STILL_PRODUCTS = 60;
-const DAY_MS = 86_400_000;
 
 /** No traffic touches these, so their board must read the same at every moment: anything else is half built. */
 export const stillProducts = Array.from({ length: STILL_PRODUCTS }, (_, index) => ({
@@ -20,6 +19,8 @@ export const stillEvents = (nowMs: number): SentEvent[] =>
     Array.from({ length: STILL_PRODUCTS - index }, (_, view) => ({
       eventId: `still-${view}`,
       type: 'view' as const,
+      // Not anonymous, or an exclusion could take it.
+      userId: `still-${view}`,
       productId,
       occurredAt: nowMs - ((view + index) % 5) * DAY_MS,
     })),
