@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { certificateIn, makeCertificate } from '../system/certificate.ts';
 import { LOOPBACK } from '../system/network.ts';
-import { run } from '../system/run.ts';
-import { CERTIFICATE_FILE, KEY_FILE, KEYSTORE_FILE, type Listener, SASL_USER } from './kafka-settings.ts';
+import { KEYSTORE_FILE, type Listener, SASL_USER } from './kafka-settings.ts';
 
 export interface KafkaSecurity {
   tlsBrokers: string[];
@@ -31,19 +31,14 @@ export function describeSecurity(
     saslTlsBrokers: brokers('sasltls'),
     username: SASL_USER,
     password,
-    certificateFile: join(folder, CERTIFICATE_FILE),
-    keyFile: join(folder, KEY_FILE),
+    ...certificateIn(folder),
   };
 }
 
 export async function ensureCertificate(folder: string): Promise<void> {
   if (existsSync(join(folder, KEYSTORE_FILE))) return;
-  const subject = ['-subj', '/CN=localhost', '-addext', `subjectAltName=DNS:localhost,IP:${LOOPBACK}`];
-  const key = ['-newkey', 'rsa:2048', '-nodes', '-keyout', KEY_FILE];
-  await run('openssl', ['req', '-x509', '-days', '3650', ...subject, ...key, '-out', CERTIFICATE_FILE], {
-    cwd: folder,
-  });
-  const parts = [KEY_FILE, CERTIFICATE_FILE].map((name) => readFileSync(join(folder, name)));
+  const { certificateFile, keyFile } = await makeCertificate(folder, `DNS:localhost,IP:${LOOPBACK}`);
+  const parts = [keyFile, certificateFile].map((file) => readFileSync(file));
   writeFileSync(join(folder, KEYSTORE_FILE), Buffer.concat(parts));
 }
 

@@ -1,8 +1,7 @@
+import { CERTIFICATE_FILE } from '../system/certificate.ts';
 import { LOOPBACK } from '../system/network.ts';
 
 export const SASL_USER = 'bestboard';
-export const CERTIFICATE_FILE = 'certificate.pem';
-export const KEY_FILE = 'key.pem';
 export const KEYSTORE_FILE = 'keystore.pem';
 
 const PROTOCOLS = {

@@ -1,9 +1,10 @@
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram, majorVersion, type Requirement } from '../programs/find-program.ts';
 import { randomSecret } from '../supervision/identity.ts';
 import type { HeldServer, ServerSpec, StackOptions } from '../supervision/server-spec.ts';
 import { controlServer, holdServer, type ServerControl } from '../supervision/supervise.ts';
+import type { Certificate } from '../system/certificate.ts';
 import { privateFolder, socketFolder } from '../system/folders.ts';
 import { answers, freePort, LOOPBACK } from '../system/network.ts';
 
@@ -39,10 +40,17 @@ const SETTINGS = {
   'lazyfree-lazy-user-flush': 'yes',
 };
 
+// Otherwise a primary waits seconds for its replicas, before their first copy and as it stops.
+const REPLICATION = { 'repl-diskless-sync-delay': 0, 'shutdown-timeout': 0 };
+
 export interface RedisOptions extends StackOptions {
   /** Also listen on a loopback port, behind a password, and give that as the URL. */
   tcp?: boolean;
   password?: string;
+  /** Speak TLS on that port, and to other Redis servers, which must have the same certificate. */
+  tls?: Certificate | undefined;
+  /** Run it as a Sentinel. */
+  isSentinel?: boolean;
   /** Further lines of redis.conf. */
   settings?: Record<string, string | number>;
 }
@@ -50,6 +58,8 @@ export interface RedisOptions extends StackOptions {
 export interface RedisControl extends ServerControl {
   url: string;
   snapshotPath: string;
+  /** Runs one command as the default user. */
+  command(name: string, ...args: (string | number)[]): Promise<unknown>;
 }
 
 /** The data folder's private Redis: shared with other processes, and restarted if it dies. */
@@ -61,18 +71,42 @@ export async function acquireRedis(options: StackOptions): Promise<HeldServer> {
 /** A Redis that stays down once killed, for fault tests. */
 export async function controlRedis(options: RedisOptions): Promise<RedisControl> {
   const { url, spec } = await describeRedis(options);
-  return { url, snapshotPath: join(spec.folder, SNAPSHOT), ...(await controlServer(spec)) };
+  const command: RedisControl['command'] = async (name, ...args) => {
+    // Loaded late, as commands that need no Redis would spend a tenth of a second on it.
+    const { Redis } = await import('ioredis');
+    const tls = options.tls && { tls: { ca: readFileSync(options.tls.certificateFile) } };
+    const client = new Redis(url, { ...tls, protocol: 2, enableReadyCheck: false, retryStrategy: null });
+    return client.call(name, ...args).finally(() => client.disconnect());
+  };
+  return { url, snapshotPath: join(spec.folder, SNAPSHOT), command, ...(await controlServer(spec)) };
 }
+
+const tlsSettings = (port: number, { certificateFile, keyFile }: Certificate) => ({
+  port: 0,
+  'tls-port': port,
+  'tls-cert-file': certificateFile,
+  'tls-key-file': keyFile,
+  'tls-ca-cert-file': certificateFile,
+  'tls-auth-clients': 'no',
+  'tls-replication': 'yes',
+  'tls-cluster': 'yes',
+});
 
 async function describeRedis(options: RedisOptions): Promise<{ url: string; spec: ServerSpec }> {
   const folder = privateFolder(options.dataDir, 'redis');
   const socket = join(socketFolder(folder), SOCKET);
   const password = options.password ?? randomSecret();
-  const tcp = options.tcp ? { bind: LOOPBACK, port: await freePort(), requirepass: password } : undefined;
-  const settings = Object.entries({ ...SETTINGS, ...tcp, ...options.settings });
+  const tcp = options.tcp
+    ? { ...REPLICATION, bind: LOOPBACK, port: await freePort(), requirepass: password }
+    : undefined;
+  const tls = tcp && options.tls && tlsSettings(tcp.port, options.tls);
+  const settings = Object.entries({ ...SETTINGS, ...tcp, ...tls, ...options.settings });
+  const args = options.isSentinel ? ['redis.conf', '--sentinel'] : ['redis.conf'];
   const ping = { send: `${tcp ? `AUTH ${password}\r\n` : ''}PING\r\n`, expect: '+PONG' };
   return {
-    url: tcp ? `redis://:${password}@${LOOPBACK}:${tcp.port}` : socket,
+    url: tcp
+      ? `${tls ? 'rediss' : 'redis'}://:${password}@${tls ? 'localhost' : LOOPBACK}:${tcp.port}`
+      : socket,
     spec: {
       name: 'Redis',
       folder,
@@ -81,7 +115,7 @@ async function describeRedis(options: RedisOptions): Promise<{ url: string; spec
         const unfinishedSnapshots = readdirSync(folder).filter((name) => name.startsWith('temp-'));
         for (const name of unfinishedSnapshots) rmSync(join(folder, name));
         writeFileSync(join(folder, 'redis.conf'), settings.map((line) => `${line.join(' ')}\n`).join(''));
-        return { program: await findProgram(REDIS, options.log), args: ['redis.conf'] };
+        return { program: await findProgram(REDIS, options.log), args };
       },
       isReady: () => answers({ path: socket }, ping),
       repair(cause) {

@@ -11,6 +11,8 @@ export interface LossyProxy {
   lostReplies: number;
   /** The open connections carry nothing from now on, not even their end. With `andNewOnes`, so do later ones. */
   silence(andNewOnes?: boolean): void;
+  /** Sends new connections to another server on loopback, as a host name does after a failover. */
+  redirect(serverUrl: string): void;
   close(): void;
 }
 
@@ -19,7 +21,7 @@ export async function startLossyProxy(serverUrl: string): Promise<LossyProxy> {
   const url = new URL(serverUrl);
   const port = Number(url.port);
   const folder = url.searchParams.get('host');
-  const target = folder ? { path: `${folder}/.s.PGSQL.${port}` } : { host: LOOPBACK, port, noDelay: true };
+  let target = folder ? { path: `${folder}/.s.PGSQL.${port}` } : { host: LOOPBACK, port, noDelay: true };
   const sockets = new Set<Socket>();
   const silenced = new WeakSet<Socket>();
   let silencesNewOnes = false;
@@ -56,6 +58,9 @@ export async function startLossyProxy(serverUrl: string): Promise<LossyProxy> {
     silence(andNewOnes = false) {
       silencesNewOnes = andNewOnes;
       for (const socket of sockets) silenced.add(socket);
+    },
+    redirect(otherUrl) {
+      target = { host: LOOPBACK, port: Number(new URL(otherUrl).port), noDelay: true };
     },
     close() {
       listener.close();

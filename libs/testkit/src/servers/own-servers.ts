@@ -31,8 +31,12 @@ export function startUnleash(options: Partial<stack.UnleashOptions> = {}) {
   });
 }
 
-export function startRedisCluster(options: Partial<stack.StackOptions> = {}) {
+export function startRedisCluster(options: Partial<stack.RedisClusterOptions> = {}) {
   return stack.startRedisCluster(withDefaults(options));
+}
+
+export function startRedisSentinels(options: Partial<stack.RedisOptions> = {}) {
+  return stack.startRedisSentinels(withDefaults(options));
 }
 
 // These stay down after `kill()` or `stop()`, until `start()` brings them back with their data.
