@@ -50,13 +50,20 @@ groups:
           summary: Some scores are too large to be exact
           action: Nearly equal products may swap places. Give the algorithm weights with fewer digits.
 
+      - alert: BestboardRedisTooSmall
+        expr: bestboard_boards_refused_total > 0 unless delta(bestboard_boards_refused_total[15m]) == 0
+        labels: { severity: warning }
+        annotations:
+          summary: Some boards do not fit in Redis, and their readers get 503
+          action: Raise its maxmemory, or find what else fills it.
+
       - alert: BestboardRedisErrors
         expr: rate(bestboard_redis_errors_total[5m]) > 0.1
         for: 10m
         labels: { severity: warning }
         annotations:
           summary: "Redis commands keep failing on {{ $labels.instance }}"
-          action: The log has the cause. Look at the memory of Redis first.
+          action: GET /api/v1/admin/status or the log has the cause.
 
       - alert: BestboardRequestsFailing
         expr: >

@@ -4,21 +4,11 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { differencesIn, during, keysOf, ownPostgres, postgresOf, redisAt } from './support/faults.ts';
 import { metricOf } from './support/metric.ts';
 import { startModelRun } from './support/model-run.ts';
+import { page, startSmallShop } from './support/redis.ts';
 import { event, INGEST_KEY, startShop, views } from './support/shop.ts';
 
 const server = await controlRedis({ tcp: true, settings: { 'enable-debug-command': 'local' } });
 afterAll(() => server.stop());
-
-const startSmallShop = async (environment) => {
-  const shop = await startShop({ environment });
-  await shop.send(views('a', 2), views('b', 1));
-  await expect.poll(() => shop.ids()).toEqual(['a', 'b']);
-  return shop;
-};
-const page = async (shop, query = {}) => {
-  const { list, stale } = await shop.get('/rankings', query);
-  return { ids: list.map((entry) => entry.productId), stale };
-};
 
 test('while Redis is down, events are taken and the last boards are served, marked stale', async () => {
   const shop = await startSmallShop({ REDIS_URL: server.url });

@@ -3,6 +3,6 @@
 -- Returns 1 if the lane was whole, or 0 if it was missing or left halfway through a script.
 local step = redis.call('HGET', KEYS[1], 'step')
 local whole = step and step ~= 'dirty'
-if not whole then redis.call('DEL', KEYS[1]) end
+if not whole then redis.call('UNLINK', KEYS[1]) end
 redis.call('HSET', KEYS[1], 'step', ARGV[1])
 return whole and 1 or 0

@@ -1,6 +1,8 @@
-import type { RedisConnection } from './connection.ts';
-import { boardName, type LaneKeys, laneKeys, wantedChannel } from './keys.ts';
+import { ringBell } from './bell.ts';
+import { boardName, type LaneKeys, laneKeys, refusalKey } from './keys.ts';
 import type { BoardRecord, BoardRequest } from './records.ts';
+import type { RedisConnection } from './redis/connection.ts';
+import { isOutOfMemory } from './redis/errors.ts';
 
 /** Which part of a board to read. */
 export interface Excerpt {
@@ -28,6 +30,9 @@ export interface Reading {
   alive: boolean;
 }
 
+/** What came of asking for a board. `noRoom` is the ranker's last word, while a full Redis may soon be freed. */
+export type Answer = 'asked' | 'askedBefore' | 'queueFull' | 'noRoom' | 'redisFull';
+
 // Anyone may ask for any past date, and those requests must not crowd out today's boards.
 const MAX_WAITING = { dated: 200, rolling: 3000 };
 
@@ -49,10 +54,10 @@ export class BoardHandle {
 
   /** Gives nothing if the board is not warm. */
   async read({ start, count, withScores, locate = [] }: Excerpt): Promise<Reading | undefined> {
-    const { state, boards, revisions, readAt, prefix, alive } = this.lane;
+    const { state, boards, revisions, readAt, prefix, alive, owned } = this.lane;
     const reply = await this.#redis.run<[string, string, string, number, string, number[], number] | null>(
       'read',
-      [state, boards, revisions, readAt, prefix + this.name, alive],
+      [state, boards, revisions, readAt, prefix + this.name, alive, owned],
       [this.name, start, start + count - 1, withScores ? 1 : 0, ...locate],
     );
     if (!reply) return undefined;
@@ -74,18 +79,22 @@ export class BoardHandle {
     };
   }
 
-  /** Asks the ranker to make the board. Tells whether there was room in its queue. */
-  async want(): Promise<boolean> {
+  /** Asks the ranker to make the board. */
+  async want(): Promise<Answer> {
     const { pipeline, tally } = this.request.spec;
+    const { wanted, readAt, boards } = this.lane;
     const maxWaiting = MAX_WAITING[tally.window.startWallMs === undefined ? 'rolling' : 'dated'];
-    const args = [
-      this.name,
-      JSON.stringify(this.request),
-      maxWaiting,
-      wantedChannel({ shopId: this.#shopId, pipeline }),
-    ];
-    return (
-      (await this.#redis.run('want', [this.lane.wanted, this.lane.readAt, this.lane.boards], args)) === 1
-    );
+    try {
+      const answer = await this.#redis.run<Answer>(
+        'want',
+        [wanted, readAt, boards, refusalKey(this.lane, this.name)],
+        [this.name, JSON.stringify(this.request), maxWaiting],
+      );
+      if (answer === 'asked') ringBell(this.#redis, { shopId: this.#shopId, pipeline });
+      return answer;
+    } catch (error) {
+      if (isOutOfMemory(error)) return 'redisFull';
+      throw error;
+    }
   }
 }

@@ -1,7 +1,11 @@
+export { hearBell } from './bell.ts';
 export * from './board-handle.ts';
-export * from './connection.ts';
 export * from './keys.ts';
 export * from './lane-view.ts';
 export * from './lane-watch.ts';
 export * from './lane-writer.ts';
+export * from './nodes.ts';
 export * from './records.ts';
+export * from './redis/connection.ts';
+export { isOutOfMemory } from './redis/errors.ts';
+export { bytesFor, type Warmth } from './room.ts';

@@ -25,7 +25,7 @@ export function laneKeys({ shopId, pipeline, audience }: LaneId) {
     prefix,
     /** Hash: the fence's step, the cursor, and the revision of the last change to a board. */
     state: `${prefix}state`,
-    /** Set: every key that the ranker has made, so that none is ever left behind. */
+    /** Set: every key that the ranker has made, so that none is ever left behind, and none goes unnoticed. */
     owned: `${prefix}owned`,
     /** Hashes by name: the records of buckets and tallies, the records of boards, and boards' revisions. */
     sets: `${prefix}sets`,
@@ -34,6 +34,8 @@ export function laneKeys({ shopId, pipeline, audience }: LaneId) {
     /** Hashes by board name, written by readers: requests for boards, and the second of the last read. */
     wanted: `${prefix}wanted`,
     readAt: `${prefix}readAt`,
+    /** Rung by readers to wake the ranker. Only the lane of everyone has one. */
+    bell: `${prefix}bell`,
     /** Expires unless the ranker keeps up. */
     alive: `${prefix}alive`,
     /** Where a board is put together before it is renamed into place. */
@@ -43,10 +45,8 @@ export function laneKeys({ shopId, pipeline, audience }: LaneId) {
 
 export type LaneKeys = ReturnType<typeof laneKeys>;
 
-/** Wakes a pipeline's ranker when a board is wanted. */
-export function wantedChannel({ shopId, pipeline }: Omit<LaneId, 'audience'>): string {
-  return `bestboard:${shopId}:${pipeline}:wanted`;
-}
+/** There for a while after a board found no room. */
+export const refusalKey = ({ prefix }: LaneKeys, board: string) => `${prefix}refused:${board}`;
 
 const compactTime = (ms: number) => new Date(ms).toISOString().slice(0, -8).replace(/[-:]/g, '');
 

@@ -1,7 +1,7 @@
 import { AUDIENCES, inChunks, PIPELINES } from '@bestboard/ranking';
-import type { RedisConnection } from './connection.ts';
 import { type LaneId, type LaneKeys, laneKeys } from './keys.ts';
 import type { BoardRecord, BoardRequest, BucketRecord, Entry, LaneState, TallyRecord } from './records.ts';
+import type { RedisConnection } from './redis/connection.ts';
 
 /** What `sample.lua` saw in one instant. */
 export interface Sample {
@@ -69,7 +69,7 @@ export class LaneView {
   /** How long ago each board was last read, by Redis' clock, which all readers share. */
   async idleSeconds(): Promise<Map<string, number>> {
     const readAt = await this.#records<number>(this.keys.readAt);
-    const [nowSeconds] = await this.redis.use((client) => client.time());
+    const nowSeconds = await this.redis.run<string>('time', [this.keys.readAt]);
     return new Map(readAt.map(([name, seconds]) => [name, Number(nowSeconds) - seconds]));
   }
 

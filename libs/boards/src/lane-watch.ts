@@ -1,5 +1,5 @@
-import type { RedisConnection } from './connection.ts';
 import type { LaneKeys } from './keys.ts';
+import type { RedisConnection } from './redis/connection.ts';
 
 /** A lane's boards by revision. One look at it stands in for reading each of them again. */
 export interface LaneWatch {

@@ -1,5 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { LaneView } from './lane-view.ts';
+import type { Entry } from './records.ts';
+import { isOutOfMemory } from './redis/errors.ts';
+import { fullnessAt, type Warmth } from './room.ts';
 
 /** A Redis command. Keys are wrapped, because a script must be told all the keys that it touches. */
 export type Command = [name: string, ...args: (string | { key: string })[]];
@@ -18,15 +22,21 @@ export interface Added {
 
 /** Keeps one script at about 20 ms, so that readers never wait long behind it. */
 const MAX_ARGUMENTS_PER_STEP = 16_000;
+/** Redis is often full for only a moment, until the new set that filled it is taken out again. */
+const FULL_PATIENCE_MS = 500;
+const FULL_RETRY_MS = 50;
 
 /**
- * Changes one lane, a fenced step at a time. After any error the outcome is unknown, so the writer is
- * dropped, and a new one claims the lane and reads where it stands.
+ * Changes one lane, a fenced step at a time. After an error the outcome is unknown, so the writer is
+ * dropped, and a new one claims the lane and reads where it stands. Only a full Redis is known to have done nothing.
  */
 export class LaneWriter extends LaneView {
   readonly #writerId = randomBytes(6).toString('hex');
   #count = 0;
   #step = '';
+  #isOptional = false;
+  /** What is written may follow from these, so the next step's fence checks that they were not evicted. */
+  readonly #keysRead = new Set<string>();
 
   /** A name that no writer has used before. */
   uniqueName(): string {
@@ -39,31 +49,48 @@ export class LaneWriter extends LaneView {
     return (await this.redis.run('claim', [this.keys.state], [this.#step])) === 1;
   }
 
-  #fenced<Reply>(
-    script: 'change' | 'addBuffer',
+  override range(key: string, start: number, count: number): Promise<Entry[]> {
+    this.#keysRead.add(key);
+    return super.range(key, start, count);
+  }
+
+  override scores(key: string, productIds: readonly string[]): Promise<number[]> {
+    this.#keysRead.add(key);
+    return super.scores(key, productIds);
+  }
+
+  async #fenced<Reply>(
+    script: 'change' | 'free' | 'addBuffer',
     keys: Iterable<string>,
     args: (string | Buffer)[],
   ): Promise<Reply> {
-    const previous = this.#step;
-    this.#step = this.uniqueName();
-    return this.redis.run(
-      script,
-      [this.keys.state, this.keys.owned, ...keys],
-      [previous, this.#step, ...args],
-    );
+    const { state, owned, sets, boards, revisions } = this.keys;
+    const allKeys = [state, owned, ...keys, ...this.#keysRead, sets, boards, revisions];
+    const step = this.uniqueName();
+    const giveUpAtMs = performance.now() + FULL_PATIENCE_MS;
+    for (;;) {
+      try {
+        const reply = await this.redis.run<Reply>(script, allKeys, [this.#step, step, ...args]);
+        this.#step = step;
+        this.#keysRead.clear();
+        return reply;
+      } catch (error) {
+        if (!isOutOfMemory(error) || this.#isOptional || performance.now() > giveUpAtMs) throw error;
+        await delay(FULL_RETRY_MS);
+      }
+    }
   }
 
-  #runStep(commands: readonly Command[]): Promise<unknown[]> {
+  #runStep(script: 'change' | 'free', commands: readonly Command[]): Promise<unknown[]> {
     const numbers = new Map<string, number>();
     const numberOf = (key: string) => numbers.get(key) ?? numbers.set(key, numbers.size + 3).size + 2;
     const numbered = commands.map((command) =>
       command.map((part) => (typeof part === 'string' ? part : numberOf(part.key))),
     );
-    return this.#fenced('change', numbers.keys(), [JSON.stringify(numbered)]);
+    return this.#fenced(script, numbers.keys(), [JSON.stringify(numbered)]);
   }
 
-  /** Runs groups of commands in order, each group atomically. Gives each group's last reply. */
-  async change(groups: readonly Command[][]): Promise<unknown[]> {
+  async #runGroups(script: 'change' | 'free', groups: readonly Command[][]): Promise<unknown[]> {
     const lastReplies: unknown[] = [];
     for (let from = 0; from < groups.length; ) {
       const commands: Command[] = [];
@@ -75,10 +102,43 @@ export class LaneWriter extends LaneView {
         }
         ends.push(commands.length - 1);
       }
-      const replies = await this.#runStep(commands);
+      const replies = await this.#runStep(script, commands);
       for (const end of ends) lastReplies.push(replies[end]);
     }
     return lastReplies;
+  }
+
+  /** Runs groups of commands in order, each group atomically. Gives each group's last reply. */
+  change(groups: readonly Command[][]): Promise<unknown[]> {
+    return this.#runGroups('change', groups);
+  }
+
+  /** The same for commands that delete, or take next to no memory. They also run when Redis is full. */
+  changeEvenIfFull(groups: readonly Command[][]): Promise<unknown[]> {
+    return this.#runGroups('free', groups);
+  }
+
+  /** Whether Redis can take so much more. Without INFO that is only known once it is full. */
+  async hasRoom(warmth: Warmth, bytes = 0): Promise<boolean> {
+    return (await fullnessAt(this.redis, this.keys.state, warmth, bytes)) === 'free';
+  }
+
+  /**
+   * Runs steps that the lane can do without, and tells whether they fitted.
+   * If not, some may have been made, and the caller must take those out again at once.
+   */
+  async ifRoom(warmth: Warmth, bytes: number, steps: () => Promise<unknown>): Promise<boolean> {
+    if (!(await this.hasRoom(warmth, bytes))) return false;
+    this.#isOptional = true;
+    try {
+      await steps();
+    } catch (error) {
+      if (isOutOfMemory(error)) return false;
+      throw error;
+    } finally {
+      this.#isOptional = false;
+    }
+    return this.hasRoom(warmth);
   }
 
   /** Adds the amounts and stores `progress` in the lane's state, in one step. Gives the outcome by key. */

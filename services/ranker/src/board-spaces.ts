@@ -23,7 +23,7 @@ export async function clearFormerBoardSpaces(ledger: Ledger, redis: RedisConnect
       await store.claim();
       await emptyLane(store);
       await store.vanish();
-      await redis.use((client) => client.unlink(store.keys.wanted, store.keys.readAt));
+      await redis.use((client) => client.unlink(store.keys.wanted, store.keys.readAt, store.keys.bell));
     }
     await forgetBoardSpace(ledger.db, name);
   }

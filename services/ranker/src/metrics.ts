@@ -18,6 +18,16 @@ export function createRankerMetrics(registry: Registry) {
       help: 'Lanes started or taken over, as after a failure',
       ...common,
     }),
+    boardsShed: new Counter({
+      name: 'bestboard_boards_shed_total',
+      help: "Boards dropped to stay within Redis' maxmemory",
+      ...common,
+    }),
+    boardsRefused: new Counter({
+      name: 'bestboard_boards_refused_total',
+      help: "Boards that did not fit within Redis' maxmemory",
+      ...common,
+    }),
     inexactScores: new Counter({
       name: 'bestboard_inexact_scores_total',
       help: 'Scores written that are too large to be exact',

@@ -1,4 +1,4 @@
-import { type BoardRequest, LaneWriter, type RedisConnection, wantedChannel } from '@bestboard/boards';
+import { hearBell, LaneWriter, type RedisConnection } from '@bestboard/boards';
 import {
   type CatalogueMirror,
   type Head,
@@ -12,11 +12,14 @@ import { type Context, describeError, type Loop, startLoop } from '@bestboard/ru
 import { LRUCache } from 'lru-cache';
 import { alwaysWarmBoards } from './always-warm.ts';
 import { Assembly } from './lane/assembly.ts';
-import { evict } from './lane/evict.ts';
 import { allFinished, followLog, giveWayToFlood, retireLane } from './lane/follow-log.ts';
-import { type Lane, LaneClosedError, type LaneTools } from './lane/lane.ts';
+import { isEveryone, type Lane, LaneClosedError, type LaneTools } from './lane/lane.ts';
 import { openLane } from './lane/open-lane.ts';
+import { Admission } from './memory/admission.ts';
+import { evict } from './memory/evict.ts';
+import { LOOK_EVERY_MS, Room } from './memory/room.ts';
 import type { RankerMetrics } from './metrics.ts';
+import { createReporter, type Reporter } from './reporter.ts';
 import { type WantedBucket, wantedBuckets } from './sums/buckets.ts';
 
 export interface RankerParts {
@@ -32,14 +35,12 @@ const FOLLOW_EVERY_MS = 100;
 /** With no events, lanes still take a step this often: that is how a wiped or rolled-back Redis is noticed. */
 const IDLE_STEP_EVERY_MS = 1000;
 const TEND_EVERY_MS = 500;
+const LISTEN_EVERY_MS = 100;
 const EVICT_EVERY_MS = 2000;
 const LEASE_EVERY_MS = 500;
 /** A leader that takes no step for so long lets another process try. */
 const STALLED_AFTER_MS = 15_000;
 const STAND_ASIDE_MS = 2000;
-const WARN_AGAIN_AFTER_MS = 60_000;
-
-const isEveryone = ({ gender, age }: Audience) => gender === 'ALL' && age === 'ALL';
 
 /** Runs POPULARITY or SALES: a lane for each audience that is being read. One process leads; others stand by. */
 export class PipelineRunner {
@@ -48,14 +49,15 @@ export class PipelineRunner {
   readonly #metrics: RankerMetrics;
   readonly #tools: LaneTools;
   readonly #redis: RedisConnection;
-  readonly #subscriber: RedisConnection;
+  readonly #listener: RedisConnection;
   readonly #lease: Lease;
   readonly #assembly: Assembly;
-  readonly #alwaysWarm: Map<string, BoardRequest>;
+  readonly #room: Room;
+  readonly #admission: Admission;
   readonly #lanes = new Map<Audience, Lane>();
-  readonly #loops: Record<'lease' | 'follow' | 'tend' | 'evict', Loop>;
+  readonly #loops: Record<'lease' | 'follow' | 'tend' | 'listen' | 'evict' | 'room', Loop>;
   readonly #buckets: LRUCache<number, WantedBucket[]>;
-  readonly #warned = new LRUCache<string, true>({ max: 100, ttl: WARN_AGAIN_AFTER_MS });
+  readonly #reporter: Reporter;
   #head: Head | undefined;
   #idleStepAtMs = 0;
   #progressedAtMs = 0;
@@ -67,46 +69,48 @@ export class PipelineRunner {
     this.#pipeline = pipeline;
     this.#parts = parts;
     this.#metrics = metrics;
+    this.#reporter = createReporter(pipeline, metrics, context.log);
     this.#redis = parts.connectRedis();
-    this.#subscriber = parts.connectRedis();
+    this.#listener = parts.connectRedis();
     this.#lease = new Lease(ledger, pipeline);
-    this.#alwaysWarm = parts.onDemandOnly
+    const alwaysWarm = parts.onDemandOnly
       ? new Map()
       : alwaysWarmBoards(pipeline, ledger.config, ledger.calendar);
     this.#buckets = new LRUCache({ max: 1, memoMethod: (slotMs) => wantedBuckets(ledger.calendar, slotMs) });
+    this.#room = new Room(this.#redis, pipeline, () => this.#openLanes());
+    this.#admission = new Admission(this.#room);
     this.#assembly = new Assembly(
+      this.#admission,
       (error) => {
         if (!(error instanceof LaneClosedError))
-          this.#warn('could not assemble a board; retrying', describeError(error));
+          this.#reporter.warn('could not assemble a board; retrying', describeError(error));
       },
       () => this.#loops.tend.wake(),
     );
-    const onInexactScore = (board: string) => {
-      metrics.inexactScores.inc({ pipeline });
-      this.#warn('a score passed 2^53 and is no longer exact; use rounder weights', board);
+    this.#tools = {
+      ledger,
+      catalogue,
+      alwaysWarm,
+      ...this.#reporter,
+      onProgress: () => {
+        this.#progressedAtMs = performance.now();
+      },
+      onFull: (lane) => this.#room.noteRefusedStep(lane),
     };
-    const onProgress = () => {
-      this.#progressedAtMs = performance.now();
-    };
-    this.#tools = { ledger, catalogue, onInexactScore, onProgress };
     const loop = (job: string, everyMs: number, step: () => Promise<void>) =>
       startLoop(`${pipeline} ${job}`, everyMs, context.log, step);
     this.#loops = {
       lease: loop('lease', LEASE_EVERY_MS, () => this.#renewLease()),
       follow: loop('log reader', FOLLOW_EVERY_MS, () => this.#follow()),
       tend: loop('assembly', TEND_EVERY_MS, () => this.#tend()),
+      listen: loop('wait for readers', LISTEN_EVERY_MS, () => this.#listen()),
+      room: loop('memory check', LOOK_EVERY_MS, () => this.#room.look()),
       evict: loop('eviction', EVICT_EVERY_MS, () => this.#evict()),
     };
   }
 
   get leading(): boolean {
     return this.#lease.held;
-  }
-
-  #warn(message: string, cause: string): void {
-    if (this.#warned.has(cause)) return;
-    this.#warned.set(cause, true);
-    this.#parts.context.log.warn({ pipeline: this.#pipeline, cause }, message);
   }
 
   #openLanes(): Lane[] {
@@ -118,7 +122,7 @@ export class PipelineRunner {
     // While it does not lead, or PostgreSQL is away, it has no step to take.
     if (!this.#lease.isCertain) this.#tools.onProgress();
     if (performance.now() - this.#progressedAtMs > STALLED_AFTER_MS) {
-      this.#warn('giving up the lead', `boards have not moved for ${STALLED_AFTER_MS / 1000} s`);
+      this.#reporter.warn('giving up the lead', `boards have not moved for ${STALLED_AFTER_MS / 1000} s`);
       await this.#lease.release();
       this.#standAsideUntilMs = performance.now() + STAND_ASIDE_MS;
     }
@@ -140,7 +144,9 @@ export class PipelineRunner {
 
     const idleStepIsDue = performance.now() >= this.#idleStepAtMs;
     if (idleStepIsDue) this.#idleStepAtMs = performance.now() + IDLE_STEP_EVERY_MS;
-    const lanes = this.#openLanes().filter((lane) => idleStepIsDue || lane.seq !== head.seq);
+    const lanes = this.#openLanes().filter(
+      (lane) => (idleStepIsDue || lane.seq !== head.seq) && !this.#room.isFull(lane),
+    );
     const startedMs = performance.now();
     try {
       await followLog(ledger, this.#pipeline, lanes, head);
@@ -155,16 +161,18 @@ export class PipelineRunner {
     }
   }
 
+  async #listen(): Promise<void> {
+    if (!this.#head) return;
+    const id = { shopId: this.#parts.ledger.boardSpace, pipeline: this.#pipeline };
+    if (await hearBell(this.#listener, id)) this.#loops.tend.wake();
+    this.#loops.listen.wake();
+  }
+
   async #tend(): Promise<void> {
     const head = this.#head;
     if (!head) return;
-    const { ledger } = this.#parts;
-    await this.#subscriber.subscribe(
-      wantedChannel({ shopId: ledger.boardSpace, pipeline: this.#pipeline }),
-      () => this.#loops.tend.wake(),
-    );
     await allFinished(AUDIENCES.map((audience) => this.#tendLane(audience, head)));
-    if (this.#openLanes().length === 0 && this.#alwaysWarm.size === 0) this.#tools.onProgress();
+    if (this.#openLanes().length === 0 && this.#tools.alwaysWarm.size === 0) this.#tools.onProgress();
   }
 
   async #tendLane(audience: Audience, head: Head): Promise<void> {
@@ -175,7 +183,7 @@ export class PipelineRunner {
       lane && !lane.closed
         ? lane.store
         : new LaneWriter(this.#redis, { shopId: ledger.boardSpace, pipeline, audience });
-    const wanted = [...(await store.wanted()), ...(isEveryone(audience) ? this.#alwaysWarm : [])];
+    const wanted = [...(await store.wanted()), ...(isEveryone(audience) ? this.#tools.alwaysWarm : [])];
     if (lane?.store !== store) {
       if (!this.#lease.isCertain || (wanted.length === 0 && !(await store.state()))) return;
       lane = await openLane(store, this.#tools, head);
@@ -187,16 +195,16 @@ export class PipelineRunner {
       if (isEveryone(audience)) await noteBoardsMade(ledger);
     }
     if (lane.pending) return;
-    for (const [name, request] of wanted) lane.addBoard(name, request);
+    for (const [name, request] of wanted)
+      if (!this.#admission.isRefused(lane, name)) lane.addBoard(name, request);
     if (lane.boards.size === 0 && !isEveryone(audience)) return retireLane(lane);
-    this.#assembly.plan(lane, this.#buckets.memo(floorTo(ledger.clock(), SLOT_MS)), head.generation);
+    const buckets = this.#buckets.memo(floorTo(ledger.clock(), SLOT_MS));
+    this.#assembly.plan(lane, buckets, head.generation, this.#room.isFull(lane));
   }
 
   async #evict(): Promise<void> {
     const lanes = this.#openLanes().filter((lane) => !lane.pending);
-    const isAlwaysWarm = (lane: Lane, name: string) =>
-      isEveryone(lane.store.id.audience) && this.#alwaysWarm.has(name);
-    await evict(lanes, this.#parts.ledger.config, isAlwaysWarm);
+    await evict(lanes, this.#parts.ledger.config);
     this.#metrics.warmBoards.set(
       { pipeline: this.#pipeline },
       lanes.reduce((count, lane) => count + lane.boards.size, 0),
@@ -205,11 +213,12 @@ export class PipelineRunner {
 
   async stop(): Promise<void> {
     this.#stopping = true;
-    await Promise.all(Object.values(this.#loops).map((loop) => loop.stop()));
+    const stopped = Object.values(this.#loops).map((loop) => loop.stop());
+    this.#listener.close();
+    await Promise.all(stopped);
     for (const lane of this.#openLanes()) lane.close();
     await this.#assembly.drain();
     await this.#lease.release();
     this.#redis.close();
-    this.#subscriber.close();
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { ApiError } from '@bestboard/api';
 import {
+  type Answer,
   BoardHandle,
   type BoardRequest,
   type Excerpt,
@@ -33,6 +34,8 @@ export interface Demands {
 }
 
 const PATIENCE_MS = 15_000;
+/** Long enough for the ranker to give up all that is cold. */
+const FULL_PATIENCE_MS = 4000;
 const LONGEST_POLL_MS = 100;
 const MAX_WAITING_READS = 5000;
 const WATCH_TTL_MS = 150;
@@ -63,12 +66,12 @@ export class BoardReader {
     );
   }
 
-  async #want(handle: BoardHandle, next: BoardRequest | undefined): Promise<boolean> {
-    const [wanted] = await Promise.all([
+  async #want(handle: BoardHandle, next: BoardRequest | undefined): Promise<Answer> {
+    const [answer] = await Promise.all([
       handle.want(),
       next && new BoardHandle(this.#redis, this.#ledger.boardSpace, next).want(),
     ]);
-    return wanted;
+    return answer;
   }
 
   /** Reads from a board that is exact through its first `places`, and notes it in `basis`. */
@@ -82,6 +85,7 @@ export class BoardReader {
     const { exactAtSeq, patienceMs = PATIENCE_MS } = demands;
     const handle = new BoardHandle(this.#redis, this.#ledger.boardSpace, requestFor(spec, places));
     const giveUpAtMs = performance.now() + patienceMs;
+    let fullSinceMs: number | undefined;
     for (let pollMs = 5; ; pollMs = Math.min(pollMs * 1.5, LONGEST_POLL_MS)) {
       const reading = await handle.read(excerpt);
       const outOfTime = performance.now() > giveUpAtMs;
@@ -101,12 +105,13 @@ export class BoardReader {
           'UNAVAILABLE',
           'this board is not ready; it is still being made, or no ranker is running',
         );
-      if (
-        this.#waitingCount >= MAX_WAITING_READS ||
-        (!reading && !(await this.#want(handle, demands.next)))
-      ) {
+      const isCrowded = this.#waitingCount >= MAX_WAITING_READS;
+      const answer = reading || isCrowded ? undefined : await this.#want(handle, demands.next);
+      if (isCrowded || answer === 'queueFull')
         throw new ApiError('UNAVAILABLE', 'too many boards are being made at once; try again');
-      }
+      fullSinceMs = answer === 'redisFull' ? (fullSinceMs ?? performance.now()) : undefined;
+      if (answer === 'noRoom' || (fullSinceMs && performance.now() > fullSinceMs + FULL_PATIENCE_MS))
+        throw new ApiError('UNAVAILABLE', 'Redis has no room for this board within its maxmemory');
       this.#waitingCount++;
       await delay(pollMs);
       this.#waitingCount--;

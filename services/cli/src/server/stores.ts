@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Status } from '@bestboard/api';
-import type { RedisConnection } from '@bestboard/boards';
+import { probeRedis, type RedisConnection } from '@bestboard/boards';
 import { assertWritable, type Ledger, readHead } from '@bestboard/ledger';
 import { describeError } from '@bestboard/runtime';
 import { LRUCache } from 'lru-cache';
@@ -22,7 +22,7 @@ export function createStoreProbe(ledger: Ledger, redis: RedisConnection): ProbeS
         throw new Error(`cannot be written: ${describeError(error)}`);
       });
     },
-    Redis: () => redis.use((client) => client.ping()),
+    Redis: () => probeRedis(redis, ledger.boardSpace),
   };
   const states = new LRUCache<Store, Dependency>({
     max: 2,

@@ -20,7 +20,7 @@ const environmentSchema = z.object({
     /^(postgres(ql)?|socket):/,
     'postgres://user:password@host:5432/database',
   ).optional(),
-  REDIS_URL: startingWith(/^(rediss?:\/\/|\/)/, 'redis://:password@host:6379').optional(),
+  REDIS_URL: startingWith(/^(rediss?(\+sentinel)?:\/\/|\/)/, 'redis://:password@host:6379').optional(),
   UNLEASH_URL: startingWith(/^https?:\/\/.+\/api\/?$/, 'https://unleash.example/api').optional(),
   UNLEASH_API_TOKEN: z.string().optional(),
   BESTBOARD_DATA_DIR: z

@@ -39,12 +39,18 @@ export function announce(lane: Lane, boards: readonly Board[]): Command[] {
   ];
 }
 
-export function dropBoard(lane: Lane, name: string): Command[] {
-  const { boards, revisions, wanted, readAt, prefix, state } = lane.store.keys;
-  lane.boards.delete(name);
+/** Takes a board from its readers. */
+export function withdraw(lane: Lane, name: string): Command[] {
+  const { boards, revisions, prefix, state } = lane.store.keys;
   return [
-    ...[boards, revisions, wanted, readAt].map((key): Command => ['HDEL', { key }, name]),
+    ...[boards, revisions].map((key): Command => ['HDEL', { key }, name]),
     ['UNLINK', { key: prefix + name }],
     ['HSET', { key: state }, 'revision', lane.store.uniqueName()],
   ];
+}
+
+export function dropBoard(lane: Lane, name: string): Command[] {
+  const { wanted, readAt } = lane.store.keys;
+  lane.boards.delete(name);
+  return [...withdraw(lane, name), ...[wanted, readAt].map((key): Command => ['HDEL', { key }, name])];
 }

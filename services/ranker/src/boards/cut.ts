@@ -1,7 +1,8 @@
-import type { Command, Entry } from '@bestboard/boards';
+import { bytesFor, type Command, type Entry } from '@bestboard/boards';
 import { type BoardSpec, compareIds, isListed } from '@bestboard/ranking';
 import type { Board, Lane } from '../lane/lane.ts';
-import { announce, placesToKeep, putEntries, storeRecord } from './commands.ts';
+import { warmthOf } from '../memory/warmth.ts';
+import { announce, placesToKeep, putEntries, storeRecord, withdraw } from './commands.ts';
 import { createListers, type Source, scoresOf, sourcesOf } from './source.ts';
 
 const FIRST_SCAN_ENTRIES = 500;
@@ -102,10 +103,30 @@ function publish(lane: Lane, source: Source, { board, entries, floor }: Head): C
   ];
 }
 
-/** Cuts every board that needs it, and whose tallies are ready, afresh. The caller has the lane to itself. */
-export async function cutBoards(lane: Lane): Promise<void> {
-  for (const source of sourcesOf(lane, (board) => board.needsCut)) {
+/** Publishes boards for the first time, or marks them as lacking room and leaves Redis as it was. */
+async function publishIfRoom(lane: Lane, source: Source, heads: readonly Head[]): Promise<void> {
+  const { store } = lane;
+  const fits = await store.ifRoom(
+    warmthOf(source.tally.spec, lane.tools.ledger),
+    heads.reduce((sum, { entries }) => sum + bytesFor(entries.length, entries.at(-1)?.[0]), 0),
+    () => store.change(heads.flatMap((head) => publish(lane, source, head))),
+  );
+  for (const { board } of heads) Object.assign(board, { needsCut: !fits, isNew: !fits, lacksRoom: !fits });
+  if (fits) return;
+  await store.changeEvenIfFull([
+    [['UNLINK', { key: store.keys.draft }]],
+    ...heads.map(({ board }) => withdraw(lane, board.name)),
+  ]);
+}
+
+export const isDueForCut = (board: Board) => board.needsCut && !board.lacksRoom;
+
+/** Cuts the chosen boards afresh, if their tallies are ready. The caller has the lane to itself. */
+export async function cutBoards(lane: Lane, chosen = isDueForCut): Promise<void> {
+  for (const source of sourcesOf(lane, chosen)) {
     const heads = await collect(lane, source);
-    await lane.store.change(heads.flatMap((head) => publish(lane, source, head)));
+    const fresh = heads.filter(({ board }) => board.isNew);
+    await lane.store.change(heads.flatMap((head) => (head.board.isNew ? [] : publish(lane, source, head))));
+    if (fresh.length > 0) await publishIfRoom(lane, source, fresh);
   }
 }

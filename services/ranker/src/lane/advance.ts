@@ -108,7 +108,7 @@ export function advance(
       ['HDEL', { key: state }, 'pendingSeq', 'pendingProducts'],
     ];
     if (to.seq === head.seq) commands.push(lane.markAlive());
-    await lane.store.change([commands]);
+    await lane.store.changeEvenIfFull([commands]);
     Object.assign(lane, { seq: to.seq, token: to.token, pending: undefined });
     lane.tools.onProgress();
   });

@@ -1,9 +1,10 @@
 import { groupBy, PERIODS, type TallySpec } from '@bestboard/ranking';
 import PQueue from 'p-queue';
-import { cutBoards } from '../boards/cut.ts';
+import { cutBoards, isDueForCut } from '../boards/cut.ts';
 import { sourcesOf } from '../boards/source.ts';
+import type { Admission } from '../memory/admission.ts';
 import { bucketsAreInOrder, dropBuckets, makeBuckets, type WantedBucket } from '../sums/buckets.ts';
-import { assembleTallies, dueTallies } from '../sums/tallies.ts';
+import { dueTallies } from '../sums/tallies.ts';
 import type { Lane } from './lane.ts';
 
 /** Live windows before past ones, and short before long: they are read most and made soonest. */
@@ -24,10 +25,12 @@ export class Assembly {
   readonly #background = new PQueue({ concurrency: 1 });
   /** Cuts need Redis alone, so they go on while PostgreSQL is down. */
   readonly #cuts = new PQueue({ concurrency: 2 });
+  readonly #admission: Admission;
   readonly #onProgress: () => void;
   readonly #onFailure: (error: unknown) => void;
 
-  constructor(onFailure: (error: unknown) => void, onProgress: () => void) {
+  constructor(admission: Admission, onFailure: (error: unknown) => void, onProgress: () => void) {
+    this.#admission = admission;
     this.#onProgress = onProgress;
     this.#onFailure = onFailure;
   }
@@ -41,9 +44,14 @@ export class Assembly {
       .finally(() => lane.jobs.delete(name));
   }
 
-  plan(lane: Lane, buckets: readonly WantedBucket[], generation: number): void {
-    if (sourcesOf(lane, (board) => board.needsCut).length > 0) {
+  plan(lane: Lane, buckets: readonly WantedBucket[], generation: number, isFull: boolean): void {
+    if (!isFull && sourcesOf(lane, isDueForCut).length > 0) {
       this.#enqueue(this.#cuts, lane, 'cut', 0, () => lane.exclusive(() => cutBoards(lane)));
+    }
+    for (const board of lane.boards.values()) {
+      if (!board.lacksRoom) continue;
+      // Before any further tally, since its own takes room already.
+      this.#enqueue(this.#cold, lane, board.name, 1, () => this.#admission.makeBoard(lane, board));
     }
     const due = () => groupBy(dueTallies(lane, generation), jobNameOf);
     for (const [name, [first]] of due()) {
@@ -55,7 +63,7 @@ export class Assembly {
         priorityOf(first.spec),
         async () => {
           const specs = (due().get(name) ?? []).slice(0, MAX_TALLIES_PER_JOB).map(({ spec }) => spec);
-          if (specs.length > 0) await assembleTallies(lane, specs, generation);
+          if (specs.length > 0) await this.#admission.makeTallies(lane, specs, generation);
         },
       );
     }

@@ -3,6 +3,7 @@ import {
   type BoardRequest,
   type BucketRecord,
   type Command,
+  isOutOfMemory,
   type LaneWriter,
   type SetRecord,
   type TallyRecord,
@@ -10,7 +11,7 @@ import {
   tallyName,
 } from '@bestboard/boards';
 import type { CatalogueMirror, Ledger } from '@bestboard/ledger';
-import { cellsOf } from '@bestboard/ranking';
+import { type Audience, cellsOf, MINUTE_MS } from '@bestboard/ranking';
 import pLimit from 'p-limit';
 
 /** A warm board, as its ranker tracks it. */
@@ -20,6 +21,10 @@ export interface Board extends BoardRecord {
   tallyNames: string[];
   /** Not in Redis yet, or no longer to be trusted there. */
   needsCut: boolean;
+  /** Never cut yet, so readers lose nothing if it does not fit. */
+  isNew: boolean;
+  /** Its first cut did not fit, and waits for room to be made. */
+  lacksRoom: boolean;
   size: number;
 }
 
@@ -27,13 +32,22 @@ export interface Board extends BoardRecord {
 export interface LaneTools {
   ledger: Ledger;
   catalogue: CatalogueMirror;
+  /** By name. They belong to the lane of everyone. */
+  alwaysWarm: ReadonlyMap<string, BoardRequest>;
   onInexactScore(boardName: string): void;
-  /** Called at each step along the log. */
+  /** Called at each step along the log, or towards room for the next. */
   onProgress(): void;
+  /** A step failed because Redis is full. */
+  onFull(lane: Lane): void;
+  onShed(boardCount: number): void;
+  onRefused(): void;
 }
 
 /** Readers mark a lane's boards stale when it has not been level with the log for this long. */
 const ALIVE_MS = 5000;
+const BUCKET_PAUSE_MS = 10 * MINUTE_MS;
+
+export const isEveryone = ({ gender, age }: Audience) => gender === 'ALL' && age === 'ALL';
 
 export class LaneClosedError extends Error {
   override name = 'LaneClosedError';
@@ -55,6 +69,8 @@ export class Lane {
   readonly skippedBuckets = new Set<string>();
   /** Products whose listing has changed since boards last followed. */
   readonly relisted = new Set<string>();
+  /** Boards that room is being made for, so they are not given up for it. */
+  readonly seekingRoom = new Set<Board>();
   /** Jobs queued or running, by name. */
   readonly jobs = new Set<string>();
   seq = 0;
@@ -63,6 +79,7 @@ export class Lane {
   /** A range that an earlier ranker left half applied. Nothing else may happen until it is finished. */
   pending: { seq: number; products: number } | undefined;
   closed = false;
+  #bucketsPausedUntilMs = 0;
   readonly #lock = pLimit(1);
   readonly #stopListening: () => void;
 
@@ -81,6 +98,7 @@ export class Lane {
         return await work();
       } catch (error) {
         this.close();
+        if (isOutOfMemory(error)) this.tools.onFull(this);
         throw error;
       }
     });
@@ -88,6 +106,19 @@ export class Lane {
 
   get isBusy(): boolean {
     return this.#lock.activeCount > 0;
+  }
+
+  isAlwaysWarm(boardName: string): boolean {
+    return isEveryone(this.store.id.audience) && this.tools.alwaysWarm.has(boardName);
+  }
+
+  /** When memory is short, no bucket is made for a while, and windows come from PostgreSQL. */
+  pauseBuckets(): void {
+    this.#bucketsPausedUntilMs = performance.now() + BUCKET_PAUSE_MS;
+  }
+
+  get makesBuckets(): boolean {
+    return performance.now() >= this.#bucketsPausedUntilMs;
   }
 
   assertOpen(): void {
@@ -99,7 +130,7 @@ export class Lane {
     this.#stopListening();
   }
 
-  addBoard(name: string, { spec, depth }: BoardRequest): void {
+  addBoard(name: string, { spec, depth }: BoardRequest, isNew = true): void {
     if (this.boards.has(name)) return;
     const key = this.store.keys.prefix + name;
     const tallyNames = talliesOf(spec).map(tallyName);
@@ -110,7 +141,8 @@ export class Lane {
       depth,
       tallyNames,
       needsCut: true,
-
+      isNew,
+      lacksRoom: false,
       anchorMs: 0,
       size: 0,
     });

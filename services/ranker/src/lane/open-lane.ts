@@ -8,7 +8,7 @@ const unlinkEach = (keys: readonly string[]): Command[][] => keys.map((key) => [
 export async function emptyLane(store: LaneWriter): Promise<void> {
   const { state, boards, revisions, sets, wanted, readAt } = store.keys;
   const owned = (await store.ownedKeys()).filter((key) => ![state, wanted, readAt].includes(key));
-  await store.change([
+  await store.changeEvenIfFull([
     [
       ['UNLINK', { key: boards }, { key: revisions }, { key: sets }],
       ['HDEL', { key: state }, 'seq', 'shownSeq', 'pendingSeq', 'pendingProducts', 'revision'],
@@ -36,17 +36,17 @@ async function resume(lane: Lane): Promise<void> {
     else lane.tallies.set(set.name, set);
   }
   // The last ranker may have stopped between a tally and its boards, so each is cut again.
-  for (const [name, record] of await store.boards()) lane.addBoard(name, record);
+  for (const [name, record] of await store.boards()) lane.addBoard(name, record, false);
 
   const setKeys = sets.flatMap((set) => set.columns.map((column) => column.key));
-  const sizes = await store.change(setKeys.map((key) => [['ZCARD', { key }]]));
+  const sizes = await store.changeEvenIfFull(setKeys.map((key) => [['ZCARD', { key }]]));
   for (const [index, key] of setKeys.entries()) lane.sizes.set(key, Number(sizes[index]));
   const inUse = new Set([
-    ...Object.values(store.keys),
+    ...Object.values(store.keys).filter((key) => key !== store.keys.draft),
     ...setKeys,
     ...[...lane.boards.values()].map((board) => board.key),
   ]);
-  await store.change(unlinkEach((await store.ownedKeys()).filter((key) => !inUse.has(key))));
+  await store.changeEvenIfFull(unlinkEach((await store.ownedKeys()).filter((key) => !inUse.has(key))));
 }
 
 /** Takes a lane over where it stands in Redis. One that is missing or damaged starts empty at the head of the log. */
@@ -65,7 +65,7 @@ export async function openLane(store: LaneWriter, tools: LaneTools, head: Head):
     lane.seq = head.seq;
     lane.token = head.token;
     const fields = { seq: head.seq, shownSeq: head.seq, token: head.token, generation: head.generation };
-    await store.change([
+    await store.changeEvenIfFull([
       [['HSET', { key: store.keys.state }, ...Object.entries(fields).flat().map(String)], lane.markAlive()],
     ]);
   });

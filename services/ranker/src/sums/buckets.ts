@@ -50,7 +50,7 @@ function bucketsToDrop(lane: Lane, wanted: readonly WantedBucket[], generation: 
 }
 
 const missingBuckets = (lane: Lane, wanted: readonly WantedBucket[]) =>
-  wanted.filter(({ name }) => !lane.buckets.has(name) && !lane.skippedBuckets.has(name));
+  wanted.filter(({ name }) => lane.makesBuckets && !lane.buckets.has(name) && !lane.skippedBuckets.has(name));
 
 export function bucketsAreInOrder(lane: Lane, wanted: readonly WantedBucket[], generation: number): boolean {
   return bucketsToDrop(lane, wanted, generation).length === 0 && missingBuckets(lane, wanted).length === 0;
@@ -62,7 +62,7 @@ export async function dropBuckets(
   generation: number,
 ): Promise<void> {
   await lane.exclusive(() =>
-    lane.store.change(bucketsToDrop(lane, wanted, generation).map((bucket) => lane.drop(bucket))),
+    lane.store.changeEvenIfFull(bucketsToDrop(lane, wanted, generation).map((bucket) => lane.drop(bucket))),
   );
   for (const name of lane.skippedBuckets)
     if (!wanted.some((bucket) => bucket.name === name)) lane.skippedBuckets.delete(name);
@@ -76,6 +76,7 @@ export async function makeBuckets(
 ): Promise<void> {
   const { id, keys } = lane.store;
   for (const missing of groupBy(missingBuckets(lane, wanted), (bucket) => bucket.grain).values()) {
+    if (!lane.makesBuckets) return;
     const buckets = missing.map(({ name, grain, fromMs, toMs }): BucketRecord => {
       const columns = PIPELINE_SIGNALS[id.pipeline].map((signal) => ({
         key: `${keys.prefix}${name}:${signal}`,
@@ -85,10 +86,10 @@ export async function makeBuckets(
     });
     const install = async (bucket: BucketRecord) => {
       lane.buckets.set(bucket.name, bucket);
-      await lane.store.change([lane.register(bucket)]);
+      await lane.store.changeEvenIfFull([lane.register(bucket)]);
     };
     try {
-      await fill(lane, buckets, install, MAX_BUCKET_ENTRIES);
+      if (!(await fill(lane, buckets, 'cold', install, MAX_BUCKET_ENTRIES))) lane.pauseBuckets();
     } catch (error) {
       if (!(error instanceof TooLargeError)) throw error;
       for (const { name } of buckets) lane.skippedBuckets.add(name);

@@ -1,4 +1,11 @@
-import { type Addition, type Entry, MAX_PRODUCTS_PER_COMMAND, type SetRecord } from '@bestboard/boards';
+import {
+  type Addition,
+  bytesFor,
+  type Entry,
+  MAX_PRODUCTS_PER_COMMAND,
+  type SetRecord,
+  type Warmth,
+} from '@bestboard/boards';
 import { getOrAdd, groupBy } from '@bestboard/ranking';
 import type { Lane } from '../lane/lane.ts';
 import { loadSums, type SumsByKey } from './load-sums.ts';
@@ -42,19 +49,22 @@ function* inSteps(sumsByKey: SumsByKey): Generator<Addition[]> {
  * Fills new sets while events go on. Each takes in changes from the moment it is drafted, and gets its
  * past up to that moment from buckets or from PostgreSQL; additions commute, so the order is of no matter.
  * `install` then runs for each, alone on the lane, with events let in between.
+ * Tells whether Redis had room for them. If not, none is installed.
  */
 export async function fill<Filled extends SetRecord>(
   lane: Lane,
   sets: readonly Filled[],
+  warmth: Warmth,
   install: (set: Filled) => Promise<void>,
   maxAmounts = Number.POSITIVE_INFINITY,
-): Promise<void> {
+): Promise<boolean> {
+  if (!(await lane.store.hasRoom(warmth))) return false;
   const unfilled: SetRecord[] = [];
   const draftedAtSeq = await lane.exclusive(async () => {
-    await lane.store.change(sets.map((set) => lane.unlink(set)));
+    await lane.store.changeEvenIfFull(sets.map((set) => lane.unlink(set)));
     for (const set of sets) {
       lane.drafts.add(set);
-      if (!(await fillByUnion(lane, set))) unfilled.push(set);
+      if (!(await fillByUnion(lane, set, warmth))) unfilled.push(set);
     }
     return lane.seq;
   });
@@ -64,15 +74,27 @@ export async function fill<Filled extends SetRecord>(
     if (amountCount > maxAmounts) throw new TooLargeError();
   };
 
+  const abandon = () =>
+    lane.store.changeEvenIfFull(sets.filter((set) => lane.drafts.delete(set)).map((set) => lane.unlink(set)));
+
   try {
-    const sums =
+    const sums: SumsByKey =
       unfilled.length > 0
         ? await loadSums(lane.tools.ledger, lane.cells, unfilled, draftedAtSeq, endIfFutile)
         : new Map();
+    let entriesLeft = [...sums.values()].reduce((count, { size }) => count + size, 0);
     for (const additions of inSteps(sums)) {
-      await lane.exclusive(async () => {
-        for (const [key, { size }] of await lane.store.add(additions)) lane.sizes.set(key, size);
+      const bytesLeft = bytesFor(entriesLeft, additions[0]?.productIds.at(-1));
+      const goesOn = await lane.exclusive(async () => {
+        const fits = await lane.store.ifRoom(warmth, bytesLeft, async () => {
+          for (const [key, { size }] of await lane.store.add(additions)) lane.sizes.set(key, size);
+        });
+        // Before the lane is let go, so that its next events find the room again.
+        if (!fits) await abandon();
+        return fits;
       });
+      if (!goesOn) return false;
+      entriesLeft -= MAX_PRODUCTS_PER_COMMAND;
     }
     for (const set of sets) {
       await lane.exclusive(() => {
@@ -80,11 +102,9 @@ export async function fill<Filled extends SetRecord>(
         return install(set);
       });
     }
+    return true;
   } catch (error) {
-    if (!lane.closed)
-      await lane.exclusive(() =>
-        lane.store.change(sets.filter((set) => lane.drafts.delete(set)).map((set) => lane.unlink(set))),
-      );
+    if (!lane.closed) await lane.exclusive(abandon);
     throw error;
   }
 }

@@ -2,6 +2,7 @@ import { type TallyRecord, talliesOf, tallyName } from '@bestboard/boards';
 import { resolveWindow, type TallySpec, windowAnchorMs } from '@bestboard/ranking';
 import { cutBoards } from '../boards/cut.ts';
 import type { Lane } from '../lane/lane.ts';
+import { warmthOf } from '../memory/warmth.ts';
 import { fill } from './fill.ts';
 
 /** The tallies that the lane's boards are cut from, by name. */
@@ -26,8 +27,15 @@ export function dueTallies(lane: Lane, generation: number): { spec: TallySpec; i
   });
 }
 
-/** Makes tallies for their windows as they are now. Earlier ones serve, live, until these take their place. */
-export function assembleTallies(lane: Lane, specs: readonly TallySpec[], generation: number): Promise<void> {
+/**
+ * Makes tallies for their windows as they are now, and tells whether Redis had room.
+ * Earlier ones serve, live, until these take their place.
+ */
+export function assembleTallies(
+  lane: Lane,
+  specs: readonly TallySpec[],
+  generation: number,
+): Promise<boolean> {
   const { calendar, clock } = lane.tools.ledger;
   const nowMs = clock();
   const tallies = specs.map((spec): TallyRecord => {
@@ -43,10 +51,11 @@ export function assembleTallies(lane: Lane, specs: readonly TallySpec[], generat
       ],
     };
   });
-  return fill(lane, tallies, async (tally) => {
+  const isLive = specs.some((spec) => warmthOf(spec, lane.tools.ledger) === 'live');
+  return fill(lane, tallies, isLive ? 'live' : 'cold', async (tally) => {
     const earlier = lane.tallies.get(tally.name);
     lane.tallies.set(tally.name, tally);
-    await lane.store.change([[...lane.register(tally), ...(earlier ? lane.unlink(earlier) : [])]]);
+    await lane.store.changeEvenIfFull([[...lane.register(tally), ...(earlier ? lane.unlink(earlier) : [])]]);
     for (const board of lane.boards.values()) board.needsCut ||= board.tallyNames.includes(tally.name);
     await cutBoards(lane);
   });

@@ -1,4 +1,4 @@
-import type { BucketRecord, Command, SetRecord } from '@bestboard/boards';
+import { type BucketRecord, bytesFor, type Command, type SetRecord, type Warmth } from '@bestboard/boards';
 import { floorTo, groupBy, SLOT_MS, signalsOf } from '@bestboard/ranking';
 import type { Lane } from '../lane/lane.ts';
 
@@ -31,7 +31,7 @@ function cover(
 }
 
 /** Fills an empty set by weighted unions of the lane's buckets, if they cover it and are small enough. */
-export async function fillByUnion(lane: Lane, set: SetRecord): Promise<boolean> {
+export async function fillByUnion(lane: Lane, set: SetRecord, warmth: Warmth): Promise<boolean> {
   const parts = cover(lane, set);
   if (!parts) return false;
   const unions = set.columns.map(({ key, weights }) => {
@@ -48,20 +48,24 @@ export async function fillByUnion(lane: Lane, set: SetRecord): Promise<boolean> 
   if (entryCount > MAX_UNION_ENTRIES) return false;
 
   const needed = unions.filter((union) => union.sources.length > 0);
-  const sizes = await lane.store.change(
-    needed.map(({ key, sources }): Command[] => [
-      [
-        'ZUNIONSTORE',
-        { key },
-        String(sources.length),
-        ...sources.map((source) => ({ key: source.key })),
-        'WEIGHTS',
-        ...sources.map((source) => String(source.weight)),
-      ],
-      ['ZREMRANGEBYSCORE', { key }, '0', '0'],
-      ['ZCARD', { key }],
-    ]),
-  );
-  for (const [index, { key }] of needed.entries()) lane.sizes.set(key, Number(sizes[index]));
-  return true;
+  if (needed.length === 0) return true;
+  const commands = needed.map(({ key, sources }): Command[] => [
+    [
+      'ZUNIONSTORE',
+      { key },
+      String(sources.length),
+      ...sources.map((source) => ({ key: source.key })),
+      'WEIGHTS',
+      ...sources.map((source) => String(source.weight)),
+    ],
+    ['ZREMRANGEBYSCORE', { key }, '0', '0'],
+    ['ZCARD', { key }],
+  ]);
+  const fits = await lane.store.ifRoom(warmth, bytesFor(entryCount), async () => {
+    const sizes = await lane.store.change(commands);
+    for (const [index, { key }] of needed.entries()) lane.sizes.set(key, Number(sizes[index]));
+  });
+  // The sources overlap, so the set may still fit when it is loaded at its true size.
+  if (!fits) await lane.store.changeEvenIfFull([lane.unlink(set)]);
+  return fits;
 }

@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import { shippedFile } from '@bestboard/runtime';
+
+/** Redis refuses it before its first command, if it is full, read-only or cannot save. */
+const WRITES = '#!lua';
+/** The same, but it also runs when Redis is full. */
+const WRITES_WHEN_FULL = '#!lua flags=allow-oom';
+/** With no such line it always runs, and only the writes in it can be refused. */
+const READS = '';
+
+const SCRIPTS = {
+  change: [WRITES, 'fence', 'change'],
+  free: [WRITES_WHEN_FULL, 'fence', 'change'],
+  add: [WRITES, 'fence', 'add'],
+  claim: [WRITES_WHEN_FULL, 'claim'],
+  want: [WRITES, 'want'],
+  note: [WRITES_WHEN_FULL, 'note'],
+  room: [WRITES, 'room'],
+  probe: [WRITES, 'probe'],
+  read: [READS, 'read'],
+  watch: [READS, 'watch'],
+  sample: [READS, 'sample'],
+  time: [READS, 'time'],
+};
+export type Script = keyof typeof SCRIPTS;
+
+const sourceOf = (file: string) => readFileSync(shippedFile(`libs/boards/lua/${file}.lua`), 'utf8');
+let loaded: Record<string, { lua: string }> | undefined;
+
+/** As ioredis takes them. Each becomes a method of the client, such as `readScript`. */
+export function loadScripts(): Record<string, { lua: string }> {
+  loaded ??= Object.fromEntries(
+    Object.entries(SCRIPTS).map(([name, [firstLine, ...files]]) => [
+      `${name}Script`,
+      { lua: [firstLine, ...files.map(sourceOf)].join('\n') },
+    ]),
+  );
+  return loaded;
+}
