@@ -176,6 +176,7 @@ test('a URL that cannot work is told why, with no password in the message', asyn
     [url.replace('/shop', ''), /lacks the primary's name/],
     [url.replace('sentinel_password', 'sentinelPassword'), /no parameter but sentinel_username/],
     [`${url}&sentinel_tls=yes`, /true or false/],
+    [primary.url.replace('@', '/@'), /percent-encoded/],
     [sentinel.url, /is a Sentinel.*redis\+sentinel:/],
     [primary.url.replace(/\/\/.*@/, '//'), /needs a password/],
   ]) {

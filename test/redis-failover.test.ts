@@ -76,11 +76,14 @@ test('a cluster fails over to a replica that missed writes, and from a primary t
   const settings = { 'cluster-node-timeout': 1000, 'cluster-replica-validity-factor': 0 };
   const { url, nodes, replicas, stop } = await startRedisCluster({ withReplicas: true, settings });
   onTestFinished(() => stop());
-  const run = await startModelRun({ seed: 3, environment: { REDIS_URL: url } });
+  const run = await startModelRun({
+    seed: 3,
+    environment: { REDIS_URL: `${url},${new URL(nodes[2].url).host}` },
+  });
   await run.feed(1000);
   await run.check();
 
-  // The URL names this node, so the rest must be found without it.
+  // The URL names this node first, so a new connection must go on to the next.
   const [[primary], [replica]] = [nodes, replicas];
   const offsetOf = async (node) => Number(/master_repl_offset:(\d+)/.exec(await node.command('INFO'))[1]);
   await cutOff(replica);

@@ -20,6 +20,17 @@ export function tlsFor(hosts: readonly string[]): ConnectionOptions {
   };
 }
 
+/** `redis://a,b` names several servers, so that one may be down. Gives a URL for each. */
+export function urlForEachHost(url: string): string[] {
+  const [, start, hosts, rest] = /^(rediss?:\/\/(?:[^/?]*@)?)([^/?]*)(.*)$/.exec(url) ?? [];
+  const urls = hosts?.split(',').map((host) => start + host + rest);
+  if (urls?.some((each) => !URL.canParse(each)))
+    throw new InputError(
+      'REDIS_URL must look like redis://:password@host:6379, with the password percent-encoded',
+    );
+  return urls ?? [url];
+}
+
 const badUrl = (problem: string) =>
   new InputError(
     `REDIS_URL ${problem}; it must look like redis+sentinel://:password@host1:26379,host2:26379/name`,

@@ -1,5 +1,5 @@
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
-import { readSentinelUrl, tlsFor } from './address.ts';
+import { readSentinelUrl, tlsFor, urlForEachHost } from './address.ts';
 import { loadScripts } from './scripts.ts';
 
 export const RECONNECT_MS = 200;
@@ -20,8 +20,8 @@ const FAIL_FAST = {
   enableReadyCheck: false,
 } satisfies RedisOptions;
 
-/** Gives the way to make clients for the server at `url`. Each connects when told to, and only once. */
-export function clientMaker(url: string): () => Redis {
+/** For each way in that `url` names, how to make a client. A client connects when told to, and only once. */
+export function clientMakers(url: string): (() => Redis)[] {
   const viaSentinel = readSentinelUrl(url);
   const sentinels = viaSentinel?.sentinels ?? [];
   const options = {
@@ -31,9 +31,9 @@ export function clientMaker(url: string): () => Redis {
     enableOfflineQueue: false,
     retryStrategy: null,
   };
-  if (!viaSentinel) return () => new Redis(url, options);
+  if (!viaSentinel) return urlForEachHost(url).map((each) => () => new Redis(each, options));
   let attempts = 0;
-  return () => {
+  const makeClient = () => {
     // Each is asked first in turn, since one that is cut off from the others names the old primary.
     const first = attempts++ % sentinels.length;
     return new Redis({
@@ -47,6 +47,7 @@ export function clientMaker(url: string): () => Redis {
       failoverDetector: true,
     });
   };
+  return [makeClient];
 }
 
 /** A client for the cluster that `seed` belongs to. It follows failovers and reconnects by itself. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { InputError } from '@bestboard/ranking';
 import { Cluster, Command, type Redis } from 'ioredis';
-import { clientMaker, joinCluster, RECONNECT_MS, TIMEOUT_MS } from './clients.ts';
+import { clientMakers, joinCluster, RECONNECT_MS, TIMEOUT_MS } from './clients.ts';
 import { describeFailure, isRefusal } from './errors.ts';
 import type { Script } from './scripts.ts';
 import { isReplica, meetServer } from './server.ts';
@@ -19,7 +19,7 @@ const CLOSED = 'the connection was closed';
 export class RedisConnection {
   /** Whether this account may send INFO. */
   givesInfo = false;
-  readonly #makeClient: () => Redis;
+  readonly #clientMakers: (() => Redis)[];
   readonly #onError: (error: unknown) => void;
   readonly #firstAttempt: Promise<unknown>;
   readonly #closing = new AbortController();
@@ -29,7 +29,7 @@ export class RedisConnection {
   #lastFailure = `no answer in ${TIMEOUT_MS / 1000} s`;
 
   constructor(url: string, onError: (error: unknown) => void = () => {}) {
-    this.#makeClient = clientMaker(url);
+    this.#clientMakers = clientMakers(url);
     this.#onError = onError;
     this.#firstAttempt = new Promise<void>((settle) => {
       setTimeout(settle, TIMEOUT_MS).unref();
@@ -47,11 +47,13 @@ export class RedisConnection {
     const { signal } = this.#closing;
     for (let client = this.#client; !signal.aborted && !(client instanceof Cluster); client = this.#client) {
       let pauseMs = RECONNECT_MS;
-      const isPrimary = client?.status === 'ready' && !(await isReplica(client).catch(() => true));
-      if (!isPrimary && !signal.aborted) {
-        await this.#connect().catch((error) => {
+      let isPrimary = client?.status === 'ready' && !(await isReplica(client).catch(() => true));
+      for (const makeClient of this.#clientMakers) {
+        if (isPrimary || signal.aborted || this.#client instanceof Cluster) break;
+        isPrimary = await this.#connect(makeClient()).catch((error) => {
           this.#fail(error);
           if (error instanceof InputError) pauseMs = CHECK_EVERY_MS;
+          return false;
         });
       }
       onAttempt();
@@ -70,8 +72,8 @@ export class RedisConnection {
     });
   }
 
-  async #connect(): Promise<void> {
-    const client = this.#makeClient();
+  /** Uses the client from now on, if it is better than the present one. Tells whether it leads to a primary. */
+  async #connect(client: Redis): Promise<boolean> {
     this.#connecting = client;
     // What ioredis throws says only that the connection closed. The cause comes as an event.
     let cause: unknown;
@@ -88,18 +90,21 @@ export class RedisConnection {
       throw error instanceof InputError ? error : (cause ?? error);
     });
     // A replica's boards are better than none, but one replica is as good as another.
-    if (this.#closing.signal.aborted || (server.isReplica && this.#client?.status === 'ready'))
-      return client.disconnect();
+    if (this.#closing.signal.aborted || (server.isReplica && this.#client?.status === 'ready')) {
+      client.disconnect();
+      return false;
+    }
     this.#client?.disconnect();
     this.givesInfo = server.givesInfo;
     this.#lastFailure = CLOSED;
     if (!server.isCluster) {
       this.#client = client.once('end', () => client === this.#client && this.#endPause());
-      return;
+      return !server.isReplica;
     }
     client.disconnect();
     this.#client = joinCluster(client).on('error', (error) => this.#fail(error));
     await once(this.#client, 'ready', { signal: this.#closing.signal });
+    return true;
   }
 
   /** Runs commands on the client, or fails at once with the cause if Redis is not there. */
