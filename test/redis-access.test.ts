@@ -124,7 +124,11 @@ test('the status and the metric tell each reason why Redis cannot be written', a
       detail: expect.stringMatching(/^cannot be written: /),
     });
     expect(await metricOf(shop, 'bestboard_dependency_up', 'Redis')).toBe(0);
-    expect((await shop.call('GET', '/readyz')).status).toBe(200);
+    expect(await shop.call('GET', '/readyz')).toMatchObject({
+      status: 200,
+      data: { unwritable: expect.arrayContaining(['Redis']) },
+    });
+    expect((await shop.call('GET', '/readyz?role=ranker')).status).toBe(503);
     await shop.send(views('a', 1));
     await end();
     await expect.poll(() => metricOf(shop, 'bestboard_dependency_up', 'Redis')).toBe(1);

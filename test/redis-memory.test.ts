@@ -195,3 +195,15 @@ test('a window that has no room for its successor is made again in its own place
   expect(await metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(0);
   expect(await metricOf(shop, 'bestboard_boards_refused_total')).toBeUndefined();
 });
+
+test('the status says so if Redis takes small writes, but the default boards cannot fit', async () => {
+  const server = await ownRedis();
+  const ingest = await startShop({ roles: ['ingest'], environment: { REDIS_URL: server.url } });
+  await ingest.send(crowd(9000));
+  await leaveRoom(server, 2 * MB);
+  const shop = await startShop({ environment: ingest.environment });
+  await expect
+    .poll(async () => (await redisStatus(shop)).detail)
+    .toBe('cannot be written: its maxmemory leaves no room for the default boards');
+  expect((await read(shop, {})).meta.message).toContain('maxmemory');
+});
