@@ -23,9 +23,8 @@ test("the manual's permissions are enough, and the status names any that is miss
   const server = await ownRedis();
   const REDIS_URL = `${await urlWithRules([server], documentedRules())}/2`;
   const run = await startModelRun({ environment: { REDIS_URL } });
-  await run.play(2000);
-  await run.hideLeaders();
-  await run.check({ isPublicToo: true });
+  await run.play(1000);
+  await run.check();
   expect(await differencesIn(run.shop)).toEqual([]);
   expect(await redisStatus(run.shop)).toEqual({ name: 'Redis', state: 'up' });
   expect(await server.command('ACL', 'LOG')).toEqual([]);

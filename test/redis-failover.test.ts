@@ -27,6 +27,7 @@ test('a demoted primary is left, though it keeps its connections open', async ()
   const proxy = await proxyTo(first);
   const shop = await startSmallShop({ REDIS_URL: proxy.url });
 
+  await shop.scored({ period: 'WEEKLY' });
   await first.command('REPLICAOF', '127.0.0.1', new URL(second.url).port);
   // The address follows late, as one from DNS does. Until then the replica's boards serve.
   await expect.poll(async () => (await redisStatus(shop)).detail).toContain('READONLY');
@@ -58,18 +59,13 @@ test('Sentinel leads to the new primary when the old one dies, though the first 
   onTestFinished(() => stop());
   const gone = await ownRedis();
   await gone.kill();
-  const run = await startModelRun({
-    environment: { REDIS_URL: url.replace('@', `@${new URL(gone.url).host},`) },
-  });
-  await run.feed(1000);
-  await run.check();
+  const shop = await startSmallShop({ REDIS_URL: url.replace('@', `@${new URL(gone.url).host},`) });
 
   await primary.kill();
-  await run.feed(300);
-  await expect.poll(() => isPrimary(replica)).toBe(true);
-  await untilFresh(run.shop);
-  await run.check();
-  expect(await differencesIn(run.shop)).toEqual([]);
+  await shop.send(views('c', 3));
+  await expect.poll(() => page(shop)).toEqual({ ids: ['c', 'a', 'b'], stale: false });
+  expect(await isPrimary(replica)).toBe(true);
+  expect(await differencesIn(shop)).toEqual([]);
 });
 
 test('a cluster fails over to a replica that missed writes, and from a primary that stays connected', async () => {

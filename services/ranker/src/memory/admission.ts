@@ -20,7 +20,7 @@ const FULL_REFUSAL_MS = 1000;
 const TOO_SMALL_MS = 28_000;
 
 const FOR_ANY_BOARD = [LEVELS.olderDates, LEVELS.allDates, LEVELS.buckets, LEVELS.unread];
-const FOR_THE_FRONT_PAGE = [...FOR_ANY_BOARD, ...Array<number>(12).fill(LEVELS.live)];
+const FOR_THE_FRONT_PAGE = [...FOR_ANY_BOARD, ...Array<number>(6).fill(LEVELS.live)];
 
 const namesOf = (boards: readonly Board[]) => boards.map((board) => board.name);
 
