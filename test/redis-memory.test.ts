@@ -11,10 +11,16 @@ const NOW_MS = Date.parse('2026-04-10T15:30+09:00');
 const NO_INFO = '~bestboard:* +@all -@dangerous';
 
 const dateOf = (daysAgo) => new Date(NOW_MS - daysAgo * DAY_MS).toISOString().slice(0, 10);
-const usedBy = async (server) => Number(/used_memory:(\d+)/.exec(await server.command('INFO'))[1]);
-const leaveRoom = async (server, bytes) =>
-  server.command('CONFIG', 'SET', 'maxmemory', (await usedBy(server)) + bytes);
 const read = (shop, query, key = undefined) => shop.call('GET', `/api/v1/rankings?${search(query)}`, { key });
+
+/** Sets `maxmemory` so far above what is stored, leaving out what Redis is about to free by itself. */
+async function leaveRoom(server, bytes) {
+  await expect.poll(() => server.command('INFO', 'memory')).toContain('lazyfree_pending_objects:0');
+  const buffers = [...(await server.command('CLIENT', 'LIST')).matchAll(/ qbuf-free=(\d+)/g)];
+  const usedBytes = Number(/used_memory:(\d+)/.exec(await server.command('INFO', 'memory'))[1]);
+  const storedBytes = buffers.reduce((rest, [, free]) => rest - Number(free), usedBytes);
+  await server.command('CONFIG', 'SET', 'maxmemory', storedBytes + bytes);
+}
 
 /** Long ids, so that few events fill a Redis: a product takes about 300 bytes in each sorted set. */
 const crowd = (count, fields = {}) =>
