@@ -20,6 +20,8 @@ export const DAY_MS = 86_400_000;
 export const CLOSED_MONTH_DAYS_AGO = 40;
 const READS_AT_ONCE = 3;
 
+export const slotDaysAgo = (days: number) => Math.floor((Date.now() - days * DAY_MS) / SLOT_MS);
+
 /** Every algorithm in every period, for everyone. */
 export const MAIN_BOARDS: Query[] = Object.entries(MODEL_RANKINGS).flatMap(
   ([ranking, { algorithms, trend }]) =>
@@ -31,7 +33,7 @@ export const MAIN_BOARDS: Query[] = Object.entries(MODEL_RANKINGS).flatMap(
 /** The months that the run's events fall in, for each signal: together they hold every event. */
 export function monthBoards(model: ShopModel): Query[] {
   const months = [0, 20, CLOSED_MONTH_DAYS_AGO, 60, 70].map(
-    (days) => model.clock.namesOf(Math.floor((Date.now() - days * DAY_MS) / SLOT_MS)).MONTHLY,
+    (days) => model.clock.namesOf(slotDaysAgo(days)).MONTHLY,
   );
   return [...new Set(months)].flatMap((month) =>
     ['POPULARITY', 'SALES'].map(
@@ -62,7 +64,7 @@ export async function checkBoards(
   model: ShopModel,
   boards: [Query, size: number][],
 ): Promise<void> {
-  const slotNow = () => Math.floor(Date.now() / SLOT_MS);
+  const slotNow = () => slotDaysAgo(0);
   let known = { slot: slotNow(), view: model.viewAt(Date.now()) };
   const check = async (query: Query, size: number): Promise<void> => {
     const slot = slotNow();

@@ -33,13 +33,15 @@ export function createClient({ roles, environment }: Stack) {
       `${response.status} from ${path}: ${meta.message}`,
     );
   }
+  let areWritesHeld = false;
   const write = <Data>(method: string, path: string, body: unknown) =>
-    patiently(() =>
-      call<Data>(roles.ingest, path, environment.BESTBOARD_INGEST_KEY, {
+    patiently(async () => {
+      if (areWritesHeld) throw new Error('writes are held back');
+      return call<Data>(roles.ingest, path, environment.BESTBOARD_INGEST_KEY, {
         method,
         body: JSON.stringify(body),
-      }),
-    );
+      });
+    });
   const admin = <Data>(method: string, path: string, body?: unknown, processes = roles.bff) =>
     call<Data>(processes, `/admin${path}`, environment.BESTBOARD_ADMIN_KEY, {
       method,
@@ -56,6 +58,12 @@ export function createClient({ roles, environment }: Stack) {
     /** Resolves once the events are acknowledged. */
     send: (events: SentEvent[]) => write<{ accepted: number }>('POST', '/events', events),
     sendBySegment: (events: SentEvent[]) => write('POST', '/webhooks/segment', events.map(segmentCall)),
+    holdWrites() {
+      areWritesHeld = true;
+    },
+    releaseWrites() {
+      areWritesHeld = false;
+    },
     /** One request, which is not tried again. */
     admin,
     put: (path: '/products' | '/shoppers', entries: unknown[]) => write('PUT', path, entries),

@@ -4,17 +4,15 @@ import { join } from 'node:path';
 import { describeError } from '@bestboard/runtime';
 import { Dice } from '@bestboard/testkit';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { FAULTS, type FaultName } from './faults.ts';
-import { MUTATIONS, type Mutation } from './package-copy.ts';
+import { FAULTS, type FaultName, SLOW_FAULTS } from './faults/faults.ts';
+import { MUTATIONS } from './package-copy.ts';
 import { FaultRun } from './run.ts';
-import { type Stack, startStack } from './stack.ts';
+import { type Stack, type StackOptions, startStack } from './stack.ts';
 
 const SIZES = {
   full: { events: 1_000_000, rate: 5000 },
   short: { events: 16_000, rate: 1500 },
 };
-/** These wait out time-outs of ten seconds or more. */
-const SLOW_FAULTS = ['none', 'kill-ingest', 'freeze-ranker', 'kill-broker'];
 const COLUMNS = ['events', 'HTTP s', 'Kafka s', 'fresh', 'stale', 'failed', 'load'];
 
 function wholeNumber(text: string): number {
@@ -26,6 +24,7 @@ const options = new Command('npm run chaos --')
   .description('Break private servers under traffic, and compare every board with an independent model.')
   .option('--seed <number>', 'decides the events, the queries and the order of faults', wholeNumber, 1)
   .option('--short', 'few events, the quick faults and fewer boards')
+  .option('--pooler', 'reach PostgreSQL through PgBouncer, in transaction mode')
   .option('--events <number>', `the least number of events (default: ${SIZES.full.events})`, wholeNumber)
   .option('--rate <number>', `events per second (default: ${SIZES.full.rate})`, wholeNumber)
   .addOption(new Option('--faults <names...>', 'only these, in this order').choices(Object.keys(FAULTS)))
@@ -35,13 +34,12 @@ const options = new Command('npm run chaos --')
     ),
   )
   .parse()
-  .opts<{
+  .opts<StackOptions & {
     seed: number;
     short?: true;
     events?: number;
     rate?: number;
     faults?: FaultName[];
-    without?: Mutation;
   }>();
 
 const row = (name: string, cells: unknown[]) =>
@@ -92,7 +90,7 @@ const interrupted = new Promise<never>((_, reject) => {
 });
 let stack: Stack | undefined;
 try {
-  stack = await startStack((stop) => stops.push(stop), options.without);
+  stack = await startStack((stop) => stops.push(stop), options);
   await Promise.race([runFaults(stack), interrupted]);
 } catch (error) {
   const logs = Object.values(stack?.roles ?? {}).flatMap((all) =>

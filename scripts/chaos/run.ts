@@ -7,24 +7,21 @@ import {
   type Product,
   productIdOf,
   profileOf,
-  type Query,
-  randomQuery,
   type SentEvent,
 } from '@bestboard/testkit';
 import pLimit from 'p-limit';
-import { checkBoards, FRONT_PAGE, MAIN_BOARDS, monthBoards, narrowerBoards, WHOLE_PAGE } from './boards.ts';
-import { FAULTS, type FaultName, keepSnapshot, OPENINGS, RECOUNTING_FAULTS } from './faults.ts';
+import { checkBoards, FRONT_PAGE, MAIN_BOARDS, narrowerBoards, WHOLE_PAGE } from './boards.ts';
+import { FAULTS, type FaultName, OPENINGS, RECOUNTING_FAULTS } from './faults/faults.ts';
+import { keepSnapshot } from './faults/redis.ts';
 import { Violation, waitUntil } from './patience.ts';
 import { PRODUCTS, SHOPPERS, Shop } from './shop.ts';
 import type { Stack } from './stack.ts';
 import { browse, type Reads, stillEvents, stillProducts } from './storefront.ts';
 
-const BROWSED_BOARDS = 12;
 const BATCHES_PER_SECOND = 20;
 const SLOWER_BY_MS = 200;
 const REGULARS_EVENTS_PER_FAULT = 80;
 const RESENT_PER_REQUEST = 5000;
-const ALWAYS_CHECKED = ['people', 'count', 'revenue'];
 
 export interface RunOptions {
   seed: number;
@@ -43,7 +40,6 @@ export interface FaultReport extends Reads {
 export class FaultRun {
   readonly #dice: Dice;
   readonly #shop: Shop;
-  readonly #browsed: Query[];
   readonly #acknowledged: SentEvent[] = [];
   #probeCount = 0;
 
@@ -53,10 +49,6 @@ export class FaultRun {
   ) {
     this.#dice = new Dice(options.seed);
     this.#shop = new Shop(stack, options.seed);
-    this.#browsed = Array.from({ length: BROWSED_BOARDS }, () => ({
-      ...randomQuery(this.#dice, this.#shop.model.clock, Date.now()),
-      algorithm: undefined,
-    }));
   }
 
   async prepare(): Promise<void> {
@@ -68,7 +60,7 @@ export class FaultRun {
     await this.#shop.send('http', stillEvents(Date.now()));
     await this.#shop.importFile();
     await Promise.all([this.#timeToShow('http'), this.#timeToShow('kafka')]);
-    await this.#check();
+    await this.#shop.check();
     await keepSnapshot(this.stack);
   }
 
@@ -136,7 +128,7 @@ export class FaultRun {
   async suffer(name: FaultName): Promise<FaultReport> {
     const { eventsPerFault, eventsPerSecond, seed } = this.options;
     const shop = this.#shop;
-    await OPENINGS[name]?.(this.stack, shop).then(() => this.#check());
+    await OPENINGS[name]?.(this.stack, shop);
 
     const reads = { fresh: 0, stale: 0, failed: 0 };
     const faultOver = new AbortController();
@@ -145,35 +137,27 @@ export class FaultRun {
       await delay((1000 * eventsPerFault * (0.15 + 0.2 * this.#dice.fraction())) / eventsPerSecond);
       const changes = [...new Set(Array.from({ length: 10 }, () => this.#dice.below(PRODUCTS)))];
       const moving = this.#putProducts(changes.map((index) => listingChange(this.#dice, productIdOf(index))));
-      const [restore] = await Promise.all([FAULTS[name](this.stack, new Dice(seed), shop), moving]);
-      const seconds = await Promise.all([this.#timeToShow('http'), this.#timeToShow('kafka')]);
-      await restore?.();
+      const recover = async () => {
+        const restore = await FAULTS[name](this.stack, new Dice(seed), shop);
+        const seconds = await Promise.all([this.#timeToShow('http'), this.#timeToShow('kafka')]);
+        await restore?.();
+        return seconds;
+      };
+      const [seconds] = await Promise.all([recover(), moving]);
       return seconds;
     };
     const [[httpSeconds, kafkaSeconds], events] = await Promise.all([
       strike().finally(() => faultOver.abort()),
       this.#sendTraffic(isRacing, isOver),
       this.#hearRegulars(isRacing, isOver),
-      browse(shop.client, this.#browsed, reads, faultOver.signal),
+      browse(shop.client, shop.browsed, reads, faultOver.signal),
     ]);
     await this.stack.broker.drained();
     shop.catchUp();
     // A further recount could hide what went wrong in the fault's own.
     if (!isRacing) await shop.revise(this.#dice);
-    await this.#check();
+    await this.#shop.check();
     return { events, httpSeconds, kafkaSeconds, ...reads };
-  }
-
-  #check(): Promise<void> {
-    const { client, model } = this.#shop;
-    const whole = [
-      ...monthBoards(model),
-      ...MAIN_BOARDS.filter(({ algorithm = '' }) => ALWAYS_CHECKED.includes(algorithm)),
-    ];
-    return checkBoards(client, model, [
-      ...whole.map((query): [Query, number] => [query, WHOLE_PAGE]),
-      ...this.#browsed.map((query): [Query, number] => [query, 100]),
-    ]);
   }
 
   /** The last checks. Gives the number of whole boards that were compared. */

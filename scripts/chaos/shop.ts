@@ -6,6 +6,8 @@ import {
   Dice,
   fileOf,
   MODEL_RANKINGS,
+  type Query,
+  randomQuery,
   Regulars,
   Revisions,
   type SentEvent,
@@ -14,12 +16,15 @@ import {
   type StepOf,
   Traffic,
 } from '@bestboard/testkit';
+import { checkBoards, MAIN_BOARDS, monthBoards, WHOLE_PAGE } from './boards.ts';
 import { type Client, createClient } from './client.ts';
 import { Violation, waitUntil } from './patience.ts';
 import { type Stack, TIME_ZONE } from './stack.ts';
 
 export const PRODUCTS = 700;
 export const SHOPPERS = 20_000;
+const BROWSED_BOARDS = 12;
+const ALWAYS_CHECKED = ['people', 'count', 'revenue'];
 const ROWS_PER_FILE = 1500;
 const REGULARS_ROWS_PER_FILE = 30;
 
@@ -36,6 +41,8 @@ export class Shop {
   readonly traffic: Traffic;
   readonly regulars: Regulars;
   readonly revisions: Revisions;
+  /** The boards that shoppers keep reading. */
+  readonly browsed: Query[];
   /** Steps of the product's that the model learns of after the traffic, since counting all again would stall that. */
   readonly unheard: Step[] = [];
   readonly #importIds = new Map<string, number>();
@@ -45,11 +52,28 @@ export class Shop {
     seed: number,
   ) {
     // Each has dice of its own, since timing decides how many events each is asked for.
-    const dice = (number: number) => new Dice(-3 * seed - number);
+    const dice = (number: number) => new Dice(-4 * seed - number);
     this.client = createClient(stack);
     this.traffic = new Traffic(dice(0), { products: PRODUCTS, shoppers: SHOPPERS, knowsClock: false });
     this.regulars = new Regulars(dice(1), false);
     this.revisions = new Revisions(dice(2), this.model.clock, [this.traffic.recent, this.regulars.recent]);
+    const browsing = dice(3);
+    this.browsed = Array.from({ length: BROWSED_BOARDS }, () => ({
+      ...randomQuery(browsing, this.model.clock, Date.now()),
+      algorithm: undefined,
+    }));
+  }
+
+  /** Throws unless the boards are the model's. No event may be on its way. */
+  check(): Promise<void> {
+    const whole = [
+      ...monthBoards(this.model),
+      ...MAIN_BOARDS.filter(({ algorithm = '' }) => ALWAYS_CHECKED.includes(algorithm)),
+    ];
+    return checkBoards(this.client, this.model, [
+      ...whole.map((query): [Query, number] => [query, WHOLE_PAGE]),
+      ...this.browsed.map((query): [Query, number] => [query, 100]),
+    ]);
   }
 
   /** Runs a command of the CLI. The promise has the `child` process. */

@@ -10,8 +10,9 @@ import {
   MONEY,
   RoleProcess,
   startLossyProxy,
+  startPgBouncer,
 } from '@bestboard/testkit';
-import { Redis } from 'ioredis';
+import pg from 'pg';
 import { connectBroker, GROUP_ID, TOPIC } from './broker.ts';
 import { copyPackage, type Mutation } from './package-copy.ts';
 import { patiently } from './patience.ts';
@@ -20,28 +21,49 @@ export const TIME_ZONE = 'Asia/Kolkata';
 const PROCESSES_PER_ROLE = 2;
 
 export type OnEnd = (stop: () => unknown) => void;
+export interface StackOptions {
+  without?: Mutation;
+  pooler?: true;
+}
 export type Stack = Awaited<ReturnType<typeof startStack>>;
 
 /** Private servers in a temporary folder, and every role as separate processes of the built CLI. */
-export async function startStack(onEnd: OnEnd, mutation: Mutation | undefined) {
+export async function startStack(onEnd: OnEnd, { without, pooler }: StackOptions) {
   const dataDir = mkdtempSync(join(tmpdir(), 'bestboard-chaos-'));
   onEnd(() => rmSync(dataDir, { recursive: true, force: true }));
-  const bin = copyPackage(join(dataDir, 'package'), mutation);
+  const bin = copyPackage(join(dataDir, 'package'), without);
   const kept = <Server extends { stop(): unknown }>(starting: Promise<Server>) => {
     onEnd(async () => (await starting).stop());
     return starting;
   };
+  const proxyTo = async (url: string) => {
+    const proxy = await startLossyProxy(url);
+    onEnd(() => proxy.close());
+    return proxy;
+  };
+  // One password, so that any of them can take another's place.
+  const password = randomUUID();
+  const startRedis = () =>
+    kept(
+      controlRedis({
+        dataDir: mkdtempSync(join(dataDir, 'r')),
+        tcp: true,
+        password,
+        settings: { 'enable-debug-command': 'local', masterauth: password },
+      }),
+    );
   const [postgres, redis, kafka] = await Promise.all([
     kept(controlPostgres({ dataDir })),
-    kept(controlRedis({ dataDir, tcp: true, settings: { 'enable-debug-command': 'local' } })),
+    startRedis(),
     kept(controlKafka({ dataDir })),
   ]);
   // A clean shutdown of the broker takes seconds, and its data is of no further use.
   onEnd(() => kafka.kill());
-  const proxy = await startLossyProxy(redis.url);
-  onEnd(() => proxy.close());
-  const redisClient = new Redis(redis.url).on('error', () => {});
-  onEnd(() => redisClient.disconnect());
+  const redisProxy = await proxyTo(redis.url);
+  // PgBouncer's own account may not enter the folder of PostgreSQL's socket.
+  const postgresProxy = await proxyTo(
+    pooler ? (await kept(startPgBouncer((await proxyTo(postgres.url)).url))).url : postgres.url,
+  );
   const broker = await connectBroker(kafka.brokers, onEnd);
 
   // The scheduled check is off, since it would repair what this run is meant to find.
@@ -50,8 +72,8 @@ export async function startStack(onEnd: OnEnd, mutation: Mutation | undefined) {
   const environment = {
     HOST: '127.0.0.1',
     PORT: '0',
-    DATABASE_URL: postgres.url,
-    REDIS_URL: proxy.url,
+    DATABASE_URL: postgresProxy.url,
+    REDIS_URL: redisProxy.url,
     KAFKA_BROKERS: kafka.brokers.join(),
     KAFKA_TOPICS: TOPIC,
     KAFKA_GROUP_ID: GROUP_ID,
@@ -80,9 +102,11 @@ export async function startStack(onEnd: OnEnd, mutation: Mutation | undefined) {
     dataDir,
     environment,
     postgres,
+    postgresProxy,
+    /** The primary. */
     redis,
-    redisClient,
-    proxy,
+    redisProxy,
+    startRedis,
     kafka,
     broker,
     roles: { ingest, ranker, bff },
@@ -94,3 +118,13 @@ export const leadingRanker = ({ roles }: Stack) =>
     for (const ranker of roles.ranker) if (await ranker.isLeading()) return ranker;
     throw new Error('no ranker leads');
   });
+
+/** Works on a connection that no fault but the server's own touches. */
+export async function withPostgres(stack: Stack, work: (postgres: pg.Client) => Promise<void>): Promise<void> {
+  const postgres = new pg.Client({
+    connectionString: stack.postgres.url,
+    options: '-c search_path=bestboard',
+  });
+  await postgres.connect();
+  await work(postgres).finally(() => postgres.end());
+}

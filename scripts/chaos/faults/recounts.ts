@@ -1,23 +1,13 @@
 import type { Dice } from '@bestboard/testkit';
-import pg from 'pg';
-import { Violation, waitUntil } from './patience.ts';
-import { SHOPPERS, type Shop } from './shop.ts';
-import { leadingRanker, type Stack } from './stack.ts';
+import { Violation, waitUntil } from '../patience.ts';
+import { SHOPPERS, type Shop } from '../shop.ts';
+import { leadingRanker, type Stack, withPostgres } from '../stack.ts';
 
 /** After the orders, after the likes, or halfway through the days of views. */
 const KILLED_AT_PROGRESS = [0.01, 0.16, 0.5];
 const OVERLAPPING_EVENTS = 1500;
 const OVERLAPPING_REGULARS = 40;
 const PATIENCE_MS = 120_000;
-
-async function withPostgres(stack: Stack, work: (postgres: pg.Client) => Promise<void>): Promise<void> {
-  const postgres = new pg.Client({
-    connectionString: stack.postgres.url,
-    options: '-c search_path=bestboard',
-  });
-  await postgres.connect();
-  await work(postgres).finally(() => postgres.end());
-}
 
 /**
  * Kills both processes that may be running a recount, while it is partly done: the one that `start` sets to work,
@@ -71,6 +61,7 @@ export async function importToUndo(_stack: Stack, shop: Shop): Promise<void> {
   await shop.send('http', shop.traffic.more(OVERLAPPING_EVENTS, Date.now()));
   for (let count = 0; count < OVERLAPPING_REGULARS; count += 5)
     await shop.tell(shop.regulars.delivery(5, Date.now()));
+  await shop.check();
 }
 
 export async function killInUndo(stack: Stack, dice: Dice, shop: Shop) {
