@@ -169,7 +169,8 @@ describe('a cancel that names no order', () => {
   test('is replaced by the same negative row, once that finds its order', async () => {
     const shop = await startShopWithHistory();
     const itsRow = '10 11:00,order,o1,mug,-1,10,u';
-    expect(await shop.importRows(rows(itsRow))).toMatchObject({ rejected: 1 });
+    const another = '10 11:00,order,o2,cup,1,10,v';
+    expect(await shop.importRows(rows(itsRow, another))).toMatchObject({ rejected: 1 });
     await shop.send(flat(item('mug', 3, 10)));
     await shop.importRows(rows(itsRow));
     await shop.send(cancel('mug', 1));

@@ -34,13 +34,15 @@ const options = new Command('npm run chaos --')
     ),
   )
   .parse()
-  .opts<StackOptions & {
-    seed: number;
-    short?: true;
-    events?: number;
-    rate?: number;
-    faults?: FaultName[];
-  }>();
+  .opts<
+    StackOptions & {
+      seed: number;
+      short?: true;
+      events?: number;
+      rate?: number;
+      faults?: FaultName[];
+    }
+  >();
 
 const row = (name: string, cells: unknown[]) =>
   console.log(name.padEnd(18) + cells.map((cell) => String(cell).padStart(9)).join(''));

@@ -7,7 +7,7 @@ const LEFT_OUT = ['node_modules', 'test', '.turbo'];
 /** Safeguards to take out of the copy, to show that the run notices: a folder, a text in it, and its stand-in. */
 export const MUTATIONS = {
   /** A ranker forgets how much of a range of the log is applied already. */
-  cursor: ['services/cli/dist', /if \(state\.pendingSeq\) lane\.pending =/, 'if (false) lane.pending ='],
+  cursor: ['services/cli/dist', /products: state\.pendingProducts \?\? 0/, 'products: 0'],
   /** Redis takes a step whatever state the lane is in. */
   fence: [
     'libs/boards/lua',

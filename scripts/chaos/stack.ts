@@ -120,7 +120,10 @@ export const leadingRanker = ({ roles }: Stack) =>
   });
 
 /** Works on a connection that no fault but the server's own touches. */
-export async function withPostgres(stack: Stack, work: (postgres: pg.Client) => Promise<void>): Promise<void> {
+export async function withPostgres(
+  stack: Stack,
+  work: (postgres: pg.Client) => Promise<void>,
+): Promise<void> {
   const postgres = new pg.Client({
     connectionString: stack.postgres.url,
     options: '-c search_path=bestboard',

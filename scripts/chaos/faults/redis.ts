@@ -77,7 +77,12 @@ export const fillRedis: Fault = async ({ redis }, _dice, { client, model }) => {
   const shortByBytes = Math.max(before / 10, ((await usedBytes()) - before) / 2);
   const refusals = () => infoOf(redis, 'errorstat_OOM');
   const refusalsBefore = await refusals();
-  await redis.command('CONFIG', 'SET', 'maxmemory', Math.round(Number(await infoOf(redis, 'used_memory')) - shortByBytes));
+  await redis.command(
+    'CONFIG',
+    'SET',
+    'maxmemory',
+    Math.round(Number(await infoOf(redis, 'used_memory')) - shortByBytes),
+  );
   await waitUntil('Redis refuses a write', async () => (await refusals()) !== refusalsBefore);
   return () => redis.command('CONFIG', 'SET', 'maxmemory', 0);
 };
@@ -87,7 +92,10 @@ export const failOverRedis: Fault = async (stack) => {
   const [primary, replica] = [stack.redis, await stack.startRedis()];
   const portOf = ({ url }: Stack['redis']) => new URL(url).port;
   await replica.command('REPLICAOF', '127.0.0.1', portOf(primary));
-  await waitUntil('the replica has a copy', async () => (await infoOf(replica, 'master_link_status')) === 'up');
+  await waitUntil(
+    'the replica has a copy',
+    async () => (await infoOf(replica, 'master_link_status')) === 'up',
+  );
   const offset = async () => Number(await infoOf(primary, 'master_repl_offset'));
   await replica.command('REPLICAOF', 'NO', 'ONE');
   const enough = (await offset()) + MISSED_BYTES;

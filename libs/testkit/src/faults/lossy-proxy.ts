@@ -30,7 +30,10 @@ export async function startLossyProxy(serverUrl: string): Promise<LossyProxy> {
     if (silencesNewOnes) silenced.add(client);
     const cut = () => {
       if (silenced.has(client)) return;
-      for (const socket of [client, server]) sockets.delete(socket.destroy());
+      sockets.delete(client.destroy());
+      // A reset could overtake the last request, which the server must still get.
+      server.end();
+      if (server.destroyed) sockets.delete(server);
     };
     for (const socket of [client, server])
       sockets.add(socket.on('error', cut).on('end', cut).on('close', cut));
@@ -43,7 +46,7 @@ export async function startLossyProxy(serverUrl: string): Promise<LossyProxy> {
     server.on('data', (reply) => {
       if (silenced.has(client)) return;
       if (!isDoomed) return client.write(reply);
-      proxy.lostReplies++;
+      if (!client.destroyed) proxy.lostReplies++;
       return cut();
     });
   });
