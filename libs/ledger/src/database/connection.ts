@@ -41,6 +41,10 @@ export class Connection {
     return this.#pool.watchdog.watch({ socket, backendPid: this.#backendPid, limitSeconds }, answer);
   }
 
+  #assertOpen(): void {
+    if (this.#client.connection.stream.destroyed) throw new Error('the connection to PostgreSQL was lost');
+  }
+
   /** Gives the value of `asking`. */
   async begin({
     mode = 'isolation level read committed',
@@ -83,7 +87,7 @@ export class Connection {
   }
 
   async query<Row extends pg.QueryResultRow>(text: string, values: readonly unknown[] = []) {
-    if (this.#client.connection.stream.destroyed) throw new Error('the connection to PostgreSQL was lost');
+    this.#assertOpen();
     return this.#watch(this.#client.query<Row>(text, [...values]));
   }
 
@@ -100,7 +104,8 @@ export class Connection {
   }
 
   /** Fills a table from lines in the text format of COPY. */
-  async copy(table: string, chunks: AsyncIterable<string>): Promise<void> {
+  async copy(table: string, chunks: AsyncIterable<string> | Iterable<string>): Promise<void> {
+    this.#assertOpen();
     const stream = this.#client.query(copyFrom(`copy ${table} from stdin`));
     const done = finished(stream);
     const stopped = done.catch(() => {});

@@ -10,6 +10,7 @@ import {
   type TransactionSettings,
 } from 'kysely';
 import type { Connection } from './connection.ts';
+import { CopyInput } from './copy.ts';
 import type { Pool } from './pool.ts';
 import type { Db } from './tables.ts';
 
@@ -26,7 +27,11 @@ class Session implements DatabaseConnection {
   async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     const isAlone = !this.connection.isInTransaction;
     if (isAlone) await this.begin(this.connection);
-    const { rows = [], rowCount } = await this.connection.query(sql, parameters);
+    const [input] = parameters;
+    const { rows = [], rowCount } =
+      input instanceof CopyInput
+        ? await this.connection.copy(sql, input.chunks).then(() => ({ rows: [], rowCount: 0 }))
+        : await this.connection.query(sql, parameters);
     if (isAlone) await this.connection.commit();
     return { rows: rows as Row[], numAffectedRows: BigInt(rowCount ?? 0) };
   }

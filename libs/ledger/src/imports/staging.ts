@@ -1,4 +1,5 @@
 import type { Connection } from '../database/connection.ts';
+import { COPY_NULL, copyJson, copyText } from '../database/copy.ts';
 import type { Ledger } from '../ledger.ts';
 
 /** Where a row was found. `file` is an index into the command's files. */
@@ -56,8 +57,6 @@ const ORDERINGS = {
 export type Ordering = keyof typeof ORDERINGS;
 
 const ROWS_PER_FETCH = 2000;
-const COPY_ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n', '\r': '\\r' };
-const copyText = (text: string) => text.replace(/[\\\t\n\r]/g, (special) => COPY_ESCAPES[special] ?? special);
 
 /**
  * All the rows of one import command, in a temporary table. Nothing is counted until every file is
@@ -95,8 +94,8 @@ export class Staging {
       timeMs = 0,
       payload,
     }: StagedRow<unknown>) =>
-      `${position++}\t${origin.file}\t${origin.line}\t${origin.entry ?? '\\N'}\t${section}\t${copyText(key)}\t${copyText(part)}\t` +
-      `${numbered}\t${precedence}\t${group === undefined ? '\\N' : copyText(group)}\t${timeMs}\t${JSON.stringify(payload).replaceAll('\\', '\\\\')}\n`;
+      `${position++}\t${origin.file}\t${origin.line}\t${origin.entry ?? COPY_NULL}\t${section}\t${copyText(key)}\t${copyText(part)}\t` +
+      `${numbered}\t${precedence}\t${group === undefined ? COPY_NULL : copyText(group)}\t${timeMs}\t${copyJson(JSON.stringify(payload))}\n`;
 
     async function* lines() {
       for await (const rows of batches) if (rows.length > 0) yield rows.map(copyLine).join('');

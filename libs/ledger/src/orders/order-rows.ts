@@ -13,9 +13,12 @@ import {
 } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf, given } from '../database/bulk.ts';
+import { COPY_NULL, copyInto, copyJson, copyText } from '../database/copy.ts';
 import type { Db, Tables } from '../database/tables.ts';
 
-export type OrderRow = Tables['order_lines'];
+export type StoredRow = Tables['order_lines'];
+/** A derived row's statements become JSON only as it is written. */
+export type OrderRow = Omit<StoredRow, 'statements'> & { statements: string | readonly Statement[] };
 
 /** In `returned_by`, beside a bit for each route: the row holds a cancel that names no order. */
 export const LOOSE_BIT = 1 << 14;
@@ -32,7 +35,7 @@ export const rowKey = (row: Pick<OrderRow, 'order_id' | 'sku'>) => `${row.order_
 const encode = (statements: readonly Statement[]) =>
   JSON.stringify(statements.map((each) => ({ ...each, sku: undefined, productId: undefined })));
 
-export function statementsOf({ statements, sku, product_id: productId }: OrderRow): Statement[] {
+export function statementsOf({ statements, sku, product_id: productId }: StoredRow): Statement[] {
   return (JSON.parse(statements) as Statement[]).map((statement) =>
     Object.assign(statement, { sku, productId }),
   );
@@ -99,7 +102,7 @@ export function rowsOf(sale: Sale): OrderRow[] {
       order_id: order.id,
       sku,
       product_id: sale.productId,
-      statements: encode(statements),
+      statements,
       holder: holderOf(order, shown),
       user_key: shown.user,
       session_key: shown.session,
@@ -115,39 +118,29 @@ export function rowsOf(sale: Sale): OrderRow[] {
   });
 }
 
-const DERIVED = [
-  ...[
-    'product_id',
-    'holder',
-    'user_key',
-    'session_key',
-    'occurred_at_ms',
-    'cell',
-    'quantity_left',
-    'revenue_left',
-  ],
-  ...['actors', 'imports', 'returned_by', 'returned_day'],
-].map((name) => sql.id(name));
-
-export async function selectOrderRows(trx: Db, orderIds: readonly string[]): Promise<OrderRow[]> {
+export async function selectOrderRows(trx: Db, orderIds: readonly string[]): Promise<StoredRow[]> {
   if (orderIds.length === 0) return [];
-  const { rows } = await sql<OrderRow>`
-    select order_id, sku, statements::text, ${sql.join(DERIVED)} from order_lines where order_id = ${anyOf(orderIds)}
+  const { rows } = await sql<StoredRow>`
+    select ${LINE_COLUMNS}, statements::text, holder, actors, imports, returned_by, returned_day
+    from order_lines where order_id = ${anyOf(orderIds)}
   `.execute(trx);
   return rows;
 }
 
-export async function storeOrderRows(trx: Db, rows: readonly OrderRow[], areNew: boolean): Promise<void> {
-  if (rows.length === 0) return;
-  const asJson = (row: OrderRow) =>
-    `{"statements":${row.statements},${JSON.stringify({ ...row, statements: undefined }).slice(1)}`;
-  const overwrite = sql`on conflict (order_id, sku) do update
-    set statements = excluded.statements, ${sql.join(DERIVED.map((name) => sql`${name} = excluded.${name}`))}`;
-  await sql`
-    insert into order_lines select * from json_populate_recordset(null::order_lines, ${`[${rows.map(asJson).join()}]`})
-    ${areNew ? sql`` : overwrite}
-  `.execute(trx);
+function copyLineOf(row: OrderRow): string {
+  const { statements, imports } = row;
+  const json = typeof statements === 'string' ? statements : encode(statements);
+  return (
+    `${copyText(row.order_id)}\t${copyText(row.sku)}\t${copyText(row.product_id)}\t${copyJson(json)}\t${row.holder}\t` +
+    `${row.user_key}\t${row.session_key}\t${row.occurred_at_ms}\t${row.cell}\t${row.quantity_left ?? COPY_NULL}\t` +
+    `${row.revenue_left}\t{${row.actors}}\t${imports ? `{${imports}}` : COPY_NULL}\t${row.returned_by}\t${row.returned_day ?? COPY_NULL}\n`
+  );
 }
+
+export const isSameRow = (a: OrderRow, b: OrderRow) => copyLineOf(a) === copyLineOf(b);
+
+export const insertOrderRows = (trx: Db, rows: readonly OrderRow[]) =>
+  copyInto(trx, 'order_lines', rows, copyLineOf);
 
 export async function deleteOrderRows(trx: Db, rows: readonly OrderRow[]): Promise<void> {
   if (rows.length === 0) return;

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import {
   type Account,
   type Counter,
@@ -16,13 +15,14 @@ import type { Write } from '../log/write.ts';
 import { countBuyers } from './buyers.ts';
 import {
   deleteOrderRows,
+  insertOrderRows,
+  isSameRow,
   lineOf,
   type OrderRow,
   rowKey,
   rowsOf,
   selectOrderRows,
   statementsOf,
-  storeOrderRows,
 } from './order-rows.ts';
 
 const linesOf = (rows: readonly OrderRow[]) => rows.filter((row) => row.quantity_left !== null).map(lineOf);
@@ -82,20 +82,16 @@ export class OrderStore {
 
     return async () => {
       const { trx, products, ledger } = this.#write;
-      const stored = new Map(before.map((row) => [rowKey(row), row]));
-      const added: OrderRow[] = [];
-      const changed: OrderRow[] = [];
-      for (const row of after) {
-        const earlier = stored.get(rowKey(row));
-        if (!earlier) added.push(row);
-        else if (stored.delete(rowKey(row)) && !isDeepStrictEqual(row, earlier)) changed.push(row);
-      }
+      const outdated = new Map(before.map((row) => [rowKey(row), row]));
+      const added = after.filter((row) => {
+        const earlier = outdated.get(rowKey(row));
+        return !(earlier && isSameRow(row, earlier) && outdated.delete(rowKey(row)));
+      });
       // A variant's recount is queued only if its id has a number, and a refused or repeated event would give it none.
       for (const { sku, occurred_at_ms: atMs } of added)
         if (!products.known.numbers.has(sku)) products.numberOf(sku, ledger.calendar.dayOf(atMs));
-      await deleteOrderRows(trx, [...stored.values()]);
-      await storeOrderRows(trx, added, true);
-      await storeOrderRows(trx, changed, false);
+      await deleteOrderRows(trx, [...outdated.values()]);
+      await insertOrderRows(trx, added);
     };
   }
 }

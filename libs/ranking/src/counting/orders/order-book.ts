@@ -45,6 +45,7 @@ export class OrderBook {
 
   /** The accounts that a sale has entered or left by the event with this number. */
   accountsChangedBy(sale: Sale, arrival: number): Account[] {
+    if (sale.statements.length < 2) return [];
     const holders = sale.statements.flatMap((each) =>
       each.type === 'order' ? holderOf(sale.order, each) : [],
     );
