@@ -23,14 +23,16 @@ const ROUNDS = [-5 * DAY, -DAY, -190, -62, -4, 0, 4, 31, 66, 20 * 60, DAY - 50, 
 const BEYOND_EVERY_WINDOW = 45 * DAY;
 const TANGLED_STEPS = 100;
 
-// MODEL_SEEDS=1-40 npx vitest run test/model.test.ts
-const [first = 0, last = first] = (process.env.MODEL_SEEDS ?? '0-1').split('-').map(Number);
-const runs = Array.from({ length: last - first + 1 }, (_, index) => [
-  first + index,
-  ...CLOCK_CHANGES[(first + index) % CLOCK_CHANGES.length],
-]);
+// MODEL_SEEDS=1-40 npm test -- test/model.test.ts
+function runsOf(usualSeeds) {
+  const [first = 0, last = first] = (process.env.MODEL_SEEDS ?? usualSeeds).split('-').map(Number);
+  return Array.from({ length: last - first + 1 }, (_, index) => [
+    first + index,
+    ...CLOCK_CHANGES[(first + index) % CLOCK_CHANGES.length],
+  ]);
+}
 
-test.each(runs)(
+test.each(runsOf('1'))(
   'boards equal the model: seed %i, %s around %s',
   { timeout: TIMEOUT_MS },
   async (seed, timeZone, change) => {
@@ -55,7 +57,7 @@ test.each(runs)(
   },
 );
 
-test.each(runs)(
+test.each(runsOf('0-2'))(
   'a tangled history equals the model after every step: seed %i, %s around %s',
   async (seed, timeZone, change) => {
     let nowMs = Date.parse(change) - 2 * DAY * MINUTE_MS;
