@@ -246,3 +246,12 @@ test('the command line leads from a suspect to its exclusion', async () => {
     stderr: expect.stringContaining('is no suspect'),
   });
 });
+
+test("a dear product's buyers are no suspects by revenue, but one who spends far more than they do is", async () => {
+  const buy = (productId, unitPrice) =>
+    idsOf(`${productId} buyer`, 10).map((userId) => event('order', productId, { userId, unitPrice }));
+  const shop = await shopWith(...idsOf('cup', 30).map((productId) => buy(productId, 10)), buy('sofa', 500));
+  expect((await suspectsOf(shop, { ranking: 'SALES' })).list).toEqual([]);
+  await shop.send(event('order', 'sofa', { userId: 'seller', unitPrice: 500, quantity: 100 }));
+  expectOnly(await suspectsOf(shop, { ranking: 'SALES' }), 'sofa', ['seller']);
+});

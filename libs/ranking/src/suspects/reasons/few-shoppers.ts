@@ -19,18 +19,25 @@ const NAMES: Partial<Record<Signal, string>> = {
 
 const isCount = (signal: Signal) => storedPerUnit(signal) === 1;
 
+/** What the more modest of a product's buyers take. A sofa's all spend much, and that says nothing about them. */
+function modestAmountOf(amounts: number[]): number {
+  const sorted = amounts.filter((amount) => amount > 0).sort((a, b) => a - b);
+  return sorted.length > 1 ? (sorted[Math.floor(sorted.length / 4)] as number) : 0;
+}
+
 function findHeavyIn(signal: Signal, { productId, shoppers, points }: Crowd, usual: Usual): Finding[] {
   const amountOf = (shopper: Profile) => shopper.amounts[signal] ?? 0;
   if (isCount(signal) && shoppers.every((shopper) => amountOf(shopper) < HEAVY_TIMES)) return [];
   const known = usual.peakBeside(productId, signal);
   // With nothing to go by, once is usual. For an amount there is no such guess.
   const peak = known?.amount ?? (isCount(signal) ? 1 : 0);
-  const isAbout = (shopper: Profile) => amountOf(shopper) >= HEAVY_TIMES * peak;
+  const bar = isCount(signal) ? peak : Math.max(peak, modestAmountOf(shoppers.map(amountOf)));
+  const isAbout = (shopper: Profile) => amountOf(shopper) >= HEAVY_TIMES * bar;
   const heavy = peak > 0 ? shoppers.filter(isAbout) : [];
   if (heavy.length === 0) return [];
 
   const surprise = sumOf(heavy, (shopper) => {
-    const times = amountOf(shopper) / peak;
+    const times = amountOf(shopper) / bar;
     return isCount(signal) ? MOST_SURPRISE_EACH * (times - HEAVY_TIMES / 2) : TAIL_EXPONENT * Math.log(times);
   });
   const share = asPercent({ hits: sumOf(heavy, (shopper) => shopper.points), of: points });
