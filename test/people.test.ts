@@ -121,6 +121,7 @@ const PEOPLE = [
   'Mozilla/5.0 (Linux; Android 11; CUBOT X50) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0 Mobile Safari/537.36',
   'Mozilla/5.0 (Linux; Android 14; Google Pixel 8) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/120.0 Mobile Safari/537.36',
   'Mozilla/5.0 (iPhone; CPU iPhone OS 17_0 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148 MyShop.com/3.2',
+  'Talbots/5.2 (iPhone; iOS 17.1; Scale/3.00)',
 ];
 
 test("crawlers' views and carts are ignored, by every route, and an app's are not", async () => {
@@ -128,10 +129,11 @@ test("crawlers' views and carts are ignored, by every route, and an app's are no
   const receipt = await shop.send(
     [...CRAWLERS, ...PEOPLE].map((userAgent) => event('view', 'a', { userAgent })),
     event('cart', 'a', { isBot: true }),
+    event('cart', 'a', { isBot: 'TRUE' }),
     event('cart', 'a', { is_bot: false, user_agent: { odd: true } }),
     order('o', 'a', { isBot: true }),
   );
-  expect(receipt).toMatchObject({ ignored: CRAWLERS.length + 1, rejected: [] });
+  expect(receipt).toMatchObject({ ignored: CRAWLERS.length + 2, rejected: [] });
   const file = `time,type,sku,is_bot,user_agent\n2026-04-09,view,a,yes,\n2026-04-09,view,a,,Googlebot\n2026-04-09,view,a,no,okhttp/4`;
   expect(await shop.importRows(file)).toMatchObject({ accepted: 1, ignored: 2 });
   expect(await shop.signalsOf('a')).toMatchObject({ views: PEOPLE.length + 1, carts: 1, orders: 1 });

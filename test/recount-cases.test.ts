@@ -269,3 +269,17 @@ test('an excluded shopper who is erased, comes back and is erased again, is a ne
   }
   expect([await shop.signalsOf('mug'), await shop.signalsOf('gamed')]).toEqual([{ likes: 2 }, {}]);
 });
+
+test('a cancel of a part that names no product is rejected, and does not take the whole order', async () => {
+  const shop = await startShopWithHistory();
+  await shop.send(whole([item('mug', 2, 10, 'a'), item('cup', 1, 10)]));
+  const { rejected } = await shop.send(cancel(undefined, 1), cancel(undefined, undefined, { lineId: 'a' }));
+  expect(rejected).toMatchObject(Array(2).fill({ reason: expect.stringContaining('needs its productId') }));
+  expect(
+    await shop.importRows(rows('10 11:00,cancel,o1,NaN,1,,u', '10 11:00,cancel,o1,mug,1,,u')),
+  ).toMatchObject({ rejected: 1 });
+  expect([await shop.signalsOf('mug'), await shop.signalsOf('cup')]).toMatchObject([
+    { units: 1 },
+    { units: 1 },
+  ]);
+});

@@ -152,6 +152,11 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
     if (entries.length === 0 && orderId === undefined) {
       throw new InputError('a cancel needs an orderId or a productId');
     }
+    if (entries.length === 0 && (Number(input.quantity ?? 0) !== 0 || readIdOrNone('lineId', input.lineId))) {
+      throw new InputError(
+        'a cancel with a quantity or a lineId needs its productId. To cancel the whole order, leave them out',
+      );
+    }
     // An edit takes a line out of its order by giving it a quantity of 0.
     const items = entries.map((entry) =>
       readItem(entry, type === 'order' && !isFlat && orderId !== undefined),

@@ -24,6 +24,7 @@ type Fields = ReadValues['fields'];
 const FIELDS_OF_ALL = ['eventId', 'type', 'occurredAt', 'productId', 'userId', 'sessionId'];
 const FIELDS_OF_CANCELS = [...FIELDS_OF_ALL, 'orderId', 'lineId', 'items', 'quantity'];
 const FIELDS_OF_ORDERS = [...FIELDS_OF_CANCELS, 'unitPrice', 'currency', 'returned'];
+const NO_LINE = { quantity: undefined, lineId: undefined };
 /** More than a command has files. */
 const MARKED_PRECEDENCE = 2 ** 30;
 
@@ -140,7 +141,11 @@ export function createEventRowMaker({ calendar, clock }: Ledger): EventRowMaker 
     );
     if (items.some((item) => item.productId === undefined)) {
       if ((type === 'cancel' || fields.cancelsOrder) && items[0] === fields)
-        return rowsOf({ ...madePositive(fields), type: 'cancel' }, origin, []);
+        return rowsOf(
+          { ...madePositive(fields), ...(fields.cancelsOrder ? NO_LINE : {}), type: 'cancel' },
+          origin,
+          [],
+        );
       throw new InputError('productId is missing');
     }
     const flat = madePositive(fields);
