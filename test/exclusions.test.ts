@@ -251,3 +251,55 @@ test('the command previews, excludes, lists and lifts, with no server running', 
   expect(JSON.parse(await cli('undo', '1', '--json')).data).toMatchObject({ id: 1, state: 'lifted' });
   expect(await cli('list')).toBe('Nothing is excluded.\n');
 });
+
+test('a variant is excluded, and given back, after it has left its product', async () => {
+  const shop = await startShopWithHistory();
+  await shop.putProducts({ productId: 'coat', variantIds: ['small'] });
+  await shop.send(doEverything('small', { userId: 'u' }));
+  const earned = await shop.signalsOf('coat');
+  const first = await shop.exclude({ productIds: ['small'] });
+  await shop.putProducts({ productId: 'coat', variantIds: [] });
+  await shop.lift(first);
+  expect(await shop.signalsOf('coat')).toEqual({ ...earned, likes: 1, orders: 1 });
+  await shop.exclude({ productIds: ['small'] });
+  expect(await shop.signalsOf('coat')).toEqual({});
+});
+
+test('it warns of orders that it revives, of those that a file repeats, and of a mistyped product', async () => {
+  const shop = await startShopWithHistory();
+  const order = (orderId, userId) => event('order', 'mug', { orderId, userId, unitPrice: 5, ...on('07') });
+  await shop.send(order('o1', 'ann'), order('o2', 'fake'), order('o3', 'fake'));
+  await shop.send(event('cancel', undefined, { orderId: 'o1', userId: 'ann', ...on('09') }));
+  await shop.importRows('time,type,order_id,sku,price\n2026-04-07 10:00,order,o2,mug,5');
+
+  for (const [terms, warning] of [
+    [{ shoppers: ['ann'], from: '2026-04-08' }, 'More is left than before of 1 of the order lines'],
+    [{ shoppers: ['fake'] }, 'repeats 1 of the order lines with no shopper'],
+    [{ productIds: ['mugg'] }, 'No event has named 1 of the products, such as "mugg"'],
+  ]) {
+    const warnings = [expect.stringContaining(warning)];
+    expect(await shop.admin('POST', '/exclusions?dryRun=true', terms)).toMatchObject({ warnings });
+    expect(await shop.exclude(terms)).toMatchObject({ warnings });
+  }
+});
+
+test('a dry run that cannot be made is refused, and changes nothing', async () => {
+  const shop = await startGamedShop();
+  const { id } = await shop.exclude({ shoppers: RING });
+  for (const [method, path] of [
+    ['POST', '/exclusions?dryRun'],
+    ['DELETE', `/exclusions/${id}?dryRun=true`],
+    ['DELETE', '/shoppers/real?dryRun=true'],
+  ]) {
+    const reply = await shop.call(method, `/api/v1/admin${path}`, {
+      key: ADMIN_KEY,
+      body: { shoppers: ['real'] },
+    });
+    expect(reply.status, path).toBe(400);
+  }
+  expect(await runCli(shop.environment, 'exclude', 'undo', String(id), '--dry-run')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('exclude undo takes no --dry-run'),
+  });
+  expect((await shop.admin('GET', '/exclusions')).list).toMatchObject([{ id, state: 'applied' }]);
+});

@@ -70,14 +70,17 @@ async function keysFor(current: Write, ids: readonly string[]): Promise<number[]
   return actors.map(({ user, session }) => user || session);
 }
 
-/** The keys that these ids have, and the ids that no event has named. */
-async function lookUp(current: Write, ids: readonly string[] = []) {
-  const found = await findKeys(current, ids.flatMap(asEither), (await readRules(current)).hasErased);
+/** The ids of an exclusion that no event has named. */
+export type UnknownIds = Record<'shoppers' | 'products', string[]>;
+
+async function lookUp(current: Write, { shoppers = [], productIds = [] }: NewExclusion) {
+  const found = await findKeys(current, shoppers.flatMap(asEither), (await readRules(current)).hasErased);
   const isSeen = (id: string) => asEither(id).some((each) => found.get(each)?.first_seen_ms);
-  return {
-    keys: [...found.values()].map((row) => row.key),
-    unknownShoppers: ids.filter((id) => !isSeen(id)),
+  const unknown: UnknownIds = {
+    shoppers: shoppers.filter((id) => !isSeen(id)),
+    products: productIds.filter((id) => !current.products.known.numbers.has(id)),
   };
+  return { keys: [...found.values()].map((row) => row.key), unknown };
 }
 
 const readStored = async ({ trx }: Write, id: number) => (await listExclusions({ db: trx }, id)).at(0);
@@ -95,9 +98,9 @@ export async function createExclusion(
   { shoppers, ...terms }: NewExclusion,
   by = COMMAND_LINE,
 ) {
-  const { unknownShoppers } = await rehearse(ledger, async (current) => {
+  const { unknown } = await rehearse(ledger, async (current) => {
     await refuseIfTooMany(current, shoppers?.length ?? 0);
-    return lookUp(current, shoppers);
+    return lookUp(current, { shoppers, ...terms });
   });
   // In parts, so that a long list does not hold up ingest.
   const keys: number[][] = [];
@@ -122,7 +125,7 @@ export async function createExclusion(
     await audit(current, by, creationOf(id, { shoppers, ...terms }));
     return readStored(current, id);
   });
-  return { stored: stored as StoredExclusion, unknownShoppers };
+  return { stored: stored as StoredExclusion, unknown };
 }
 
 /** Has all that an exclusion took given back. Gives the exclusion, if there is one with this id. */
@@ -156,11 +159,11 @@ export async function previewExclusion(
   { shoppers, ...terms }: NewExclusion,
   signal?: AbortSignal,
 ) {
-  const { rules, keys, unknownShoppers } = await rehearse(ledger, async (current) => ({
+  const { rules, keys, unknown } = await rehearse(ledger, async (current) => ({
     ...(await readRules(current)),
-    ...(await lookUp(current, shoppers)),
+    ...(await lookUp(current, { shoppers, ...terms })),
   }));
   const exclusion = toExclusion(0, terms, shoppers && keys);
   const withIt = new Rules([...rules.exclusions, exclusion], rules.undoneImports);
-  return { tally: await rehearseRecount(ledger, exclusion, withIt, signal), unknownShoppers };
+  return { tally: await rehearseRecount(ledger, exclusion, withIt, signal), unknown };
 }

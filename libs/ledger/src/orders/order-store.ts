@@ -5,6 +5,7 @@ import {
   getOrAdd,
   groupBy,
   OrderBook,
+  type OrderLine,
   type Rules,
   type Sale,
 } from '@bestboard/ranking';
@@ -61,6 +62,10 @@ export class OrderStore {
     // A line may have gone from one of them to another.
     for (const account of accounts) account.unmatch();
     for (const account of accounts) account.rematch();
+  }
+
+  storedLinesOf(sale: Sale): OrderLine[] {
+    return linesOf(this.#stored.get(sale) ?? []);
   }
 
   /** Counts the difference between the stored lines and those that follow from the book. Gives the way to store them. */

@@ -9,10 +9,10 @@ import {
   type Order,
   type OrderEvent,
   type OrderStatement,
-  QUANTITY_STEPS,
   quote,
   type SaleEvent,
   sumOf,
+  toThousandths,
   WHOLE_ORDER,
 } from '@bestboard/ranking';
 import { digest, NO_EVENT_ID } from '../counting/event-keys.ts';
@@ -43,7 +43,7 @@ export function commonTerms({ ledger, seq }: Write, event: SaleEvent, fact: Fact
 
 type Terms = ReturnType<typeof commonTerms>;
 
-const inSteps = (quantity = 1) => Math.round(quantity * QUANTITY_STEPS);
+const inSteps = (quantity = 1) => toThousandths(quantity);
 
 /** An event's items for one id and `lineId` are one entry. */
 function entriesOf({ items }: SaleEvent, order: Order, lookups: Lookups) {

@@ -1,9 +1,18 @@
-import { createMover, isLoose, NO_HOLDER, NOBODY } from '@bestboard/ranking';
+import {
+  createMover,
+  isAnonymous,
+  isLoose,
+  NO_HOLDER,
+  NOBODY,
+  type OrderLine,
+  sumOf,
+} from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { findReturnBits } from '../orders/find-orders.ts';
 import { LOOSE_BIT } from '../orders/order-rows.ts';
 import { OrderStore } from '../orders/order-store.ts';
 import { concernsType, type Phase, type Step } from './phase.ts';
+import type { Tally } from './tally.ts';
 import { type Walked, walk } from './walk.ts';
 
 interface WalkedLine extends Walked {
@@ -12,6 +21,13 @@ interface WalkedLine extends Walked {
 }
 
 const saleKey = (orderId: string, productId: string) => `${orderId}\n${productId}`;
+
+function noteSurprises(before: readonly OrderLine[], after: readonly OrderLine[], tally: Tally): void {
+  const left = (lines: readonly OrderLine[]) => sumOf(lines, (line) => line.quantityLeft);
+  if (left(after) > left(before)) tally.addSurprise('revivedSales');
+  if (left(after.filter(isAnonymous)) > 0 && before.length > 0 && !before.some(isAnonymous))
+    tally.addSurprise('unnamedSales');
+}
 
 /** A sale is counted whole, while its rows may fall to several steps. `done` has those of several rows so far. */
 function countLines(
@@ -43,6 +59,8 @@ function countLines(
     await store.rematch(
       [...accounts].filter((account, at) => hadLoose.has(account) || (bits[at] ?? 0) & LOOSE_BIT),
     );
+    for (const sale of book.sales())
+      if (sale.isTouched) noteSurprises(store.storedLinesOf(sale), sale.settled().lines, tally);
     return store.count(tally);
   };
 }

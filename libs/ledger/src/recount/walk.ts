@@ -1,7 +1,6 @@
 import { NOBODY, WHOLE_ORDER } from '@bestboard/ranking';
 import { type RawBuilder, sql } from 'kysely';
 import { type AccountId, accountKey } from '../counting/accounts.ts';
-import { readVariantOwners } from '../counting/lookups.ts';
 import type { Db } from '../database/tables.ts';
 import type { Concern, Step } from './phase.ts';
 
@@ -33,11 +32,18 @@ function createFilter({ shoppers, anonymous, importId }: Concern): (row: Walked)
     (importId === undefined || Boolean(imports?.includes(importId)));
 }
 
-/** The products whose rows may be concerned. An excluded variant's rows lie with its product's. */
-async function productFilter(db: Db, { productIds, moves }: Concern): Promise<RawBuilder<unknown>> {
+/** The products whose rows may be concerned. A variant's rows lie with each product that it has belonged to. */
+async function productFilter(
+  db: Db,
+  table: string,
+  { productIds, moves }: Concern,
+): Promise<RawBuilder<unknown>> {
   if (!productIds) return sql`product_id <> ${WHOLE_ORDER}`;
-  const owners = moves ? [] : (await readVariantOwners(db, productIds)).values();
-  return sql`product_id = any(${[...productIds, ...owners]})`;
+  if (moves) return sql`product_id = any(${[...productIds]})`;
+  const { rows } = await sql<{ owner: string }>`
+    select distinct product_id as owner from ${sql.table(table)} where sku <> product_id and sku = any(${[...productIds]})
+  `.execute(db);
+  return sql`product_id = any(${[...productIds, ...rows.map((row) => row.owner)]})`;
 }
 
 /** Goes through a table by account, and makes steps of its concerned rows. */
@@ -59,7 +65,7 @@ export async function* walk<Row extends Walked>(
     row.occurredAtMs,
     ...tieBreaks.map(([, read]) => read(row)),
   ];
-  const among = await productFilter(db, concern);
+  const among = await productFilter(db, table, concern);
   const estimate = await sql<{
     rows: number;
   }>`select reltuples as rows from pg_class where oid = ${table}::regclass`.execute(db);

@@ -14,8 +14,8 @@ import {
 } from '@bestboard/api';
 import type { Flags } from '@bestboard/flags';
 import { eraseShopper, searchProducts, setProductState } from '@bestboard/ledger';
-import { readId, validate } from '@bestboard/ranking';
-import { Hono } from 'hono';
+import { InputError, readId, validate } from '@bestboard/ranking';
+import { Hono, type MiddlewareHandler } from 'hono';
 import type { Sources } from '../boards/lookup.ts';
 import { exclusionRoutes } from '../exclusions/routes.ts';
 import type { Experiments } from '../experiments/index.ts';
@@ -25,6 +25,16 @@ import { pinRoutes } from './pin-routes.ts';
 import { createScoredBoards } from './scored-boards.ts';
 
 const SEARCH_RESULTS = 50;
+
+/** Other routes read no query when they change something, and would do for real what was meant as a try. */
+const refuseFalseDryRun: MiddlewareHandler = ({ req }, next) => {
+  const given = req.method === 'GET' ? undefined : req.query('dryRun');
+  if (given === undefined) return next();
+  if (req.method !== 'POST' || !req.path.endsWith('/exclusions'))
+    throw new InputError('only the making of an exclusion has a dryRun; nothing was changed');
+  if (given === '') throw new InputError('dryRun needs a value: true or false');
+  return next();
+};
 
 function listRankings({ ledger }: Sources, flags: Flags): RankingList {
   const rankings = Object.entries(ledger.config.rankings).map(([name, ranking]) => {
@@ -51,6 +61,7 @@ export function adminRoutes(sources: Sources, flags: Flags, experiments: Experim
   };
 
   return new Hono()
+    .use(refuseFalseDryRun)
     .get('/rankings', async (c) =>
       success(await boards.list(readQuery(c.req, adminListQuerySchema), shopperOf(c.req))),
     )

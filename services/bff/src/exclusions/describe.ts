@@ -1,5 +1,5 @@
 import type { ExclusionReply, Taken } from '@bestboard/api';
-import type { ExclusionTerms, StoredExclusion, TallySums } from '@bestboard/ledger';
+import type { ExclusionTerms, StoredExclusion, TallySums, UnknownIds } from '@bestboard/ledger';
 import { type EventType, quote, SIGNALS } from '@bestboard/ranking';
 
 const UNKNOWN_IDS_NAMED = 3;
@@ -15,17 +15,24 @@ export const takenOf = (changes: TallySums) =>
     (['events', ...SIGNALS] as const).map((name) => [name, 0 - (changes[name] ?? 0)]),
   ) as Taken;
 
-export function warningsOn(terms: ExclusionTerms, unknownShoppers: readonly string[] = []): string[] {
+export function warningsOn(terms: ExclusionTerms, changes: TallySums, unknown?: UnknownIds): string[] {
   const { journalFromMs = 0, anonymous } = terms;
-  const examples = unknownShoppers.slice(0, UNKNOWN_IDS_NAMED).map(quote).join(', ');
+  const { revivedSales, unnamedSales } = changes;
   return [
     needsJournalBefore(terms, journalFromMs) &&
       `It reaches further back than the journal: views and carts from before ${toIso(journalFromMs)} may still count.`,
     anonymous &&
       covers(terms, 'cancel') &&
       'It also takes out cancels that name no shopper, so their orders count again. To keep those, give types.',
-    unknownShoppers.length > 0 &&
-      `No event has named ${unknownShoppers.length} of the shoppers, such as ${examples}.`,
+    revivedSales &&
+      `More is left than before of ${revivedSales} of the order lines, since it takes out their cancels or edits but not their orders.`,
+    unnamedSales &&
+      `A file or an edit repeats ${unnamedSales} of the order lines with no shopper, so they still count. Undo that import and map its shoppers, or cancel those orders.`,
+    ...Object.entries(unknown ?? {}).map(
+      ([kind, ids]) =>
+        ids.length > 0 &&
+        `No event has named ${ids.length} of the ${kind}, such as ${ids.slice(0, UNKNOWN_IDS_NAMED).map(quote).join(', ')}.`,
+    ),
   ].filter((warning) => typeof warning === 'string');
 }
 
@@ -37,7 +44,7 @@ export function warningsOnLifting(terms: ExclusionTerms, journalFromMs: number):
   ];
 }
 
-export function describeExclusion(stored: StoredExclusion): ExclusionReply {
+export function describeExclusion(stored: StoredExclusion, unknown?: UnknownIds): ExclusionReply {
   const { id, createdAtMs, liftedAtMs, terms, taken, laterEvents, progress } = stored;
   const {
     shopperCount = 0,
@@ -62,6 +69,6 @@ export function describeExclusion(stored: StoredExclusion): ExclusionReply {
     note,
     taken: takenOf(taken),
     laterEvents,
-    warnings: warningsOn(terms),
+    warnings: warningsOn(terms, taken, unknown),
   };
 }

@@ -8,6 +8,7 @@ import {
   previewExclusion,
   readJournalStartMs,
   type StoredExclusion,
+  type UnknownIds,
 } from '@bestboard/ledger';
 import { quote } from '@bestboard/ranking';
 import { inTurn } from '@bestboard/runtime';
@@ -33,18 +34,21 @@ export function createExclusionService(ledger: Ledger) {
   const seeThrough = async (
     stored: StoredExclusion,
     { signal, onProgress }: Patience,
+    unknown?: UnknownIds,
   ): Promise<ExclusionReply> => {
     await finishRecount(ledger, stored.recountId, signal, onProgress);
     const now = await find(stored.id);
-    return now ? describeExclusion(now) : { ...describeExclusion(stored), state: 'lifted', progress: 1 };
+    return now
+      ? describeExclusion(now, unknown)
+      : { ...describeExclusion(stored), state: 'lifted', progress: 1 };
   };
 
   return {
-    list: async () => ({ list: (await listExclusions(ledger)).map(describeExclusion) }),
+    list: async () => ({ list: (await listExclusions(ledger)).map((each) => describeExclusion(each)) }),
 
     async preview(request: ExclusionRequest, signal?: AbortSignal): Promise<ExclusionPreview> {
       const exclusion = await readRequest(request);
-      const { tally, unknownShoppers } = await previewExclusion(ledger, exclusion, signal);
+      const { tally, unknown } = await previewExclusion(ledger, exclusion, signal);
       const products = tally
         .sumsByProduct()
         .map(([productId, sums]) => ({ productId, taken: takenOf(sums) }))
@@ -55,14 +59,14 @@ export function createExclusionService(ledger: Ledger) {
         dryRun: true,
         taken: takenOf(tally.sums()),
         products,
-        warnings: warningsOn(exclusion, unknownShoppers),
+        warnings: warningsOn(exclusion, tally.sums(), unknown),
       };
     },
 
     async create(request: ExclusionRequest, patience: Patience, by?: string): Promise<ExclusionReply> {
       const exclusion = await readRequest(request);
-      const { stored, unknownShoppers } = await createExclusion(ledger, exclusion, by);
-      return { ...(await seeThrough(stored, patience)), warnings: warningsOn(exclusion, unknownShoppers) };
+      const { stored, unknown } = await createExclusion(ledger, exclusion, by);
+      return seeThrough(stored, patience, unknown);
     },
 
     async lift(id: string, patience: Patience, by?: string): Promise<ExclusionReply> {

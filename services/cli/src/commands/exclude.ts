@@ -29,7 +29,9 @@ const print = ({ json }: CommonFlags, data: unknown, text: string) =>
   console.log(json ? successJson(JSON.stringify(data)) : text);
 
 function readIdList(path: string): string[] {
-  if (statSync(path).size > MAX_EXCLUSION_BYTES)
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new InputError(`${path} is a folder`);
+  if (stats.size > MAX_EXCLUSION_BYTES)
     throw new InputError(`${path} is larger than ${MAX_EXCLUSION_BYTES} bytes`);
   const lines = new TextDecoder().decode(readFileSync(path)).split(/[\r\n]+/);
   const ids = lines.map((line) => line.trim()).filter(Boolean);
@@ -68,11 +70,18 @@ function exclude({ shopper, shoppersFile, product, type, dryRun, json, demo, ...
   });
 }
 
-// Commander gives --json and --demo to the parent, wherever they are written.
+/** Commander gives the parent's flags to the parent, wherever they are written, and --dry-run would go unheard. */
+function commonFlagsOf(command: Command): CommonFlags {
+  const { json, demo, ...others } = command.optsWithGlobals();
+  const odd = command.parent?.options.find((option) => option.attributeName() in others);
+  if (odd) throw new InputError(`exclude ${command.name()} takes no ${odd.long}`);
+  return { json, demo };
+}
+
 const listCommand = new Command('list')
   .description('list the exclusions, with their progress and what each took')
   .action((_, command: Command) => {
-    const flags = command.optsWithGlobals<CommonFlags>();
+    const flags = commonFlagsOf(command);
     return withShop({ demo: flags.demo, orDemo: true }, async ({ ledger }) => {
       const listed = await createExclusionService(ledger).list();
       print(flags, listed, formatExclusions(listed.list, ledger.calendar));
@@ -83,7 +92,7 @@ const undoCommand = new Command('undo')
   .description('lift an exclusion, and give back all that it took')
   .argument('<id>', 'as "exclude list" shows it')
   .action((id: string, _, command: Command) => {
-    const flags = command.optsWithGlobals<CommonFlags>();
+    const flags = commonFlagsOf(command);
     return withShop({ demo: flags.demo }, async ({ ledger }, signal) => {
       const exclusion = await withProgress(signal, (patience) =>
         createExclusionService(ledger).lift(id, patience),

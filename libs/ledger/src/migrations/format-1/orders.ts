@@ -40,7 +40,7 @@ interface Cancel extends Pick<Line, 'order_id' | 'import_id'> {
 }
 
 const realId = (id: string | null) => (id === null || PLACEHOLDER_IDS.has(id) ? undefined : id);
-export const shopperFrom = (userId: string | null, sessionId: string | null): Shopper => ({
+const shopperFrom = (userId: string | null, sessionId: string | null): Shopper => ({
   userId: realId(userId),
   sessionId: realId(sessionId),
 });

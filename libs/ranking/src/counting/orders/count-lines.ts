@@ -5,7 +5,7 @@ import { NOBODY, shopperOf } from '../fact.ts';
 import type { OrderLine } from './settle.ts';
 import { earliestOf, toThousandths } from './statement.ts';
 
-export const isStanding = (line: OrderLine) => line.quantityLeft > 0;
+const isStanding = (line: OrderLine) => line.quantityLeft > 0;
 
 /**
  * Adds (`sign` 1) or takes back (-1) the signals of one product's lines in one order: its sizes are one order.
