@@ -63,3 +63,18 @@ test('it outlasts the undoing of the import that listed the product', async () =
   await shop.admin('PATCH', '/products/7', { hidden: false });
   expect(await listedIn(shop)).toEqual(['7', 'other']);
 });
+
+test('a takedown is not undone by making the product a variant, and a variant cannot be taken down alone', async () => {
+  const shop = await startShop();
+  await shop.send(views('7', 2), views('small', 1));
+  await shop.admin('PATCH', '/products/7', { hidden: true });
+  const { rejected } = await shop.putProducts(
+    { productId: 'group', variantIds: ['7'] },
+    { productId: 'coat', variantIds: ['small'] },
+  );
+  expect(rejected).toMatchObject([{ index: 0, reason: expect.stringContaining('was hidden') }]);
+  await expect(shop.admin('PATCH', '/products/small', { hidden: true })).rejects.toThrow(
+    /is a variant.*coat/,
+  );
+  await expect.poll(() => listedIn(shop)).toEqual(['coat']);
+});

@@ -1,4 +1,6 @@
+import { InputError, quote } from '@bestboard/ranking';
 import { audit } from '../audit/trail.ts';
+import { readVariantOwners } from '../counting/lookups.ts';
 import type { Ledger } from '../ledger.ts';
 import { write } from '../log/write.ts';
 import { writeProducts } from './products.ts';
@@ -20,6 +22,11 @@ export function setProductState(
 ): Promise<void> {
   const { hidden, soldOut } = state;
   return write(ledger, async (current) => {
+    const owner = (await readVariantOwners(current.trx, [productId])).get(productId);
+    if (owner !== undefined && (hidden || soldOut))
+      throw new InputError(
+        `${quote(productId)} is a variant, and boards list its product: name ${quote(owner)}`,
+      );
     await writeProducts(current, [{ productId, soldOut, ...(hidden === false && { hidden }) }]);
     if (hidden !== undefined) {
       current.changesCatalogue = true;

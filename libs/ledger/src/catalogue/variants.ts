@@ -26,10 +26,18 @@ export async function findVariantConflicts(
     listing.map((update) => update.productId),
   );
   const owners = new Map([...stored].filter(([, ownerId]) => !relisted.has(ownerId)));
+  const listed = anyOf(listing.flatMap((update) => update.variantIds ?? []));
+  const takedowns = await trx
+    .selectFrom('products')
+    .select('product_id')
+    .where('product_id', '=', listed)
+    .where('taken_down', '=', true)
+    .execute();
+  const takenDown = new Set(takedowns.map((row) => row.product_id));
   const storedParents = await trx
     .selectFrom('variants')
     .select('product_id')
-    .where('product_id', '=', anyOf(listing.flatMap((update) => update.variantIds ?? [])))
+    .where('product_id', '=', listed)
     .execute();
   const parents = new Set(storedParents.map((row) => row.product_id).filter((id) => !relisted.has(id)));
 
@@ -42,6 +50,10 @@ export async function findVariantConflicts(
     }
     for (const variantId of variantIds) {
       const ownerId = owners.get(variantId) ?? productId;
+      if (takenDown.has(variantId))
+        return new InputError(
+          `variantIds: ${quote(variantId)} was hidden through the admin API, and would be listed under this product`,
+        );
       if (parents.has(variantId))
         return new InputError(`variantIds: ${quote(variantId)} has variants of its own`);
       if (ownerId !== productId)
