@@ -179,7 +179,10 @@ test('a URL that cannot work is told why, with no password in the message', asyn
     [url.replace('/shop', ''), /lacks the primary's name/],
     [url.replace('sentinel_password', 'sentinelPassword'), /no parameter but sentinel_username/],
     [`${url}&sentinel_tls=yes`, /true or false/],
-    [primary.url.replace('@', '/@'), /percent-encoded/],
+    ...['%zz', '#a', '/a'].flatMap((odd) =>
+      [url, primary.url].map((each) => [each.replace('@', `${odd}@`), /percent-encoded/]),
+    ),
+    [`${primary.url}/99`, /database 99 cannot be selected/],
     [sentinel.url, /is a Sentinel.*redis\+sentinel:/],
     [primary.url.replace(/\/\/.*@/, '//'), /needs a password/],
   ]) {

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { differencesIn } from './support/faults.ts';
 import { startModelRun } from './support/model-run.ts';
 import { ownRedis, page, redisStatus, startSmallShop } from './support/redis.ts';
-import { views } from './support/shop.ts';
+import { runCli, views } from './support/shop.ts';
 
 const isPrimary = async (server) => (await server.command('ROLE'))[0] === 'master';
 const untilFresh = (shop) => expect.poll(() => shop.scored()).toMatchObject({ stale: false });
@@ -32,6 +32,10 @@ test('a demoted primary is left, though it keeps its connections open', async ()
   // The address follows late, as one from DNS does. Until then the replica's boards serve.
   await expect.poll(async () => (await redisStatus(shop)).detail).toContain('READONLY');
   expect((await page(shop, { period: 'WEEKLY' })).ids).toEqual(['a', 'b']);
+  expect(await runCli(shop.environment, 'rebuild')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/waits for Redis.*READONLY/),
+  });
   proxy.redirect(second.url);
 
   await shop.send(views('c', 3));

@@ -20,11 +20,21 @@ export function tlsFor(hosts: readonly string[]): ConnectionOptions {
   };
 }
 
+function isReadable(text: string): boolean {
+  try {
+    const { username, password, pathname } = new URL(text);
+    decodeURIComponent(`${username} ${password} ${pathname}`);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** `redis://a,b` names several servers, so that one may be down. Gives a URL for each. */
 export function urlForEachHost(url: string): string[] {
   const [, start, hosts, rest] = /^(rediss?:\/\/(?:[^/?]*@)?)([^/?]*)(.*)$/.exec(url) ?? [];
   const urls = hosts?.split(',').map((host) => start + host + rest);
-  if (urls?.some((each) => !URL.canParse(each)))
+  if (urls?.some((each) => !isReadable(each)))
     throw new InputError(
       'REDIS_URL must look like redis://:password@host:6379, with the password percent-encoded',
     );
@@ -35,14 +45,6 @@ const badUrl = (problem: string) =>
   new InputError(
     `REDIS_URL ${problem}; it must look like redis+sentinel://:password@host1:26379,host2:26379/name`,
   );
-
-function decode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    throw badUrl('has a % that is not written as %25');
-  }
-}
 
 function readSentinel(address: string): { host: string; port: number } {
   const url = URL.parse(`redis://${address}`);
@@ -55,9 +57,11 @@ function readSentinel(address: string): { host: string; port: number } {
 export function readSentinelUrl(text: string): RedisOptions | undefined {
   const [, secure, credentials = '', addresses, rest] = SENTINEL_URL.exec(text) ?? [];
   if (addresses === undefined) return undefined;
-  const sentinels = addresses.split(',').map(readSentinel);
   // URL takes only one host.
-  const { username, password, pathname, search } = new URL(`redis://${credentials}@host${rest}`);
+  const url = `redis://${credentials}@host${rest}`;
+  if (!isReadable(url) || /^[^?]*@/.test(rest ?? '')) throw badUrl('needs its password percent-encoded');
+  const sentinels = addresses.split(',').map(readSentinel);
+  const { username, password, pathname, search } = new URL(url);
   const [, name, db = '0'] = /^\/([^/]+)(?:\/(\d+))?\/?$/.exec(pathname) ?? [];
   if (!name) throw badUrl("lacks the primary's name");
   // A + in a password is no space.
@@ -69,10 +73,10 @@ export function readSentinelUrl(text: string): RedisOptions | undefined {
   const tls = tlsFor(sentinels.map(({ host }) => host));
   return {
     sentinels,
-    name: decode(name),
+    name: decodeURIComponent(name),
     db: Number(db),
-    username: decode(username),
-    password: decode(password),
+    username: decodeURIComponent(username),
+    password: decodeURIComponent(password),
     sentinelUsername: parameters.get('sentinel_username') ?? '',
     sentinelPassword: parameters.get('sentinel_password') ?? '',
     ...(secure && { tls, enableTLSForSentinelMode: true }),

@@ -33,6 +33,12 @@ export async function meetServer(client: Redis): Promise<Server> {
   const { mode, isReplica } = await hello(client);
   if (mode === 'sentinel')
     throw new InputError('it is a Sentinel, so REDIS_URL must look like redis+sentinel://host:26379/name');
+  // ioredis goes on in database 0 if it is refused its own.
+  const { db } = client.options;
+  if (db)
+    await client.select(db).catch((error) => {
+      throw isRefusal(error) ? new InputError(`database ${db} cannot be selected: ${error.message}`) : error;
+    });
   const info = await client.info().catch(unlessRefused);
   // Where this cannot be asked, the fence notices an evicted key, and the lane is made again.
   if (info && /^maxmemory_policy:allkeys/m.test(info) && !/^maxmemory:0\s/m.test(info))

@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { allLanes, LaneView, type RedisConnection } from '@bestboard/boards';
+import { allLanes, LaneView, probeRedis, type RedisConnection } from '@bestboard/boards';
 import { type Ledger, readHead, requestRebuild } from '@bestboard/ledger';
+import { describeError } from '@bestboard/runtime';
 
 const POLL_MS = 100;
+const POLLS_PER_PROBE = 100;
 
 async function isRebuilt(view: LaneView, generation: number, seq: number): Promise<boolean> {
   const state = await view.state();
@@ -20,6 +22,13 @@ export async function rebuild(ledger: Ledger, redis: RedisConnection, signal?: A
   const { seq } = await readHead(ledger.db);
   for (const id of allLanes(ledger.boardSpace)) {
     const view = new LaneView(redis, id);
-    while (!(await isRebuilt(view, generation, seq))) await delay(POLL_MS, undefined, { signal });
+    for (let poll = 0; !(await isRebuilt(view, generation, seq)); poll++) {
+      // No ranker could ever finish in a Redis that takes no writes.
+      if (poll % POLLS_PER_PROBE === 0)
+        await probeRedis(redis, ledger.boardSpace).catch((error) => {
+          throw new Error(`the rebuild waits for Redis: ${describeError(error)}`);
+        });
+      await delay(POLL_MS, undefined, { signal });
+    }
   }
 }
