@@ -114,21 +114,28 @@ async function expectApart(production, stagingUrl) {
   await hide(staging, 'a');
   await production.send(views('c', 30));
   await expect.poll(() => staging.ids()).toEqual(['unlaunched', 'b', 'c']);
-  // The copy leaves the original's keys alone, also when it comes to tidy up.
-  const redis = redisAt();
-  const stateKey = (await keysOf(redis, production, '{POPULARITY:ALL:ALL}:state'))[0];
-  const writerOf = async () => (await redis.hget(stateKey, 'step')).split('.')[0];
-  const writer = await writerOf();
-  await queryOn(staging, "update former_board_spaces set left_at = now() - interval '1 hour'");
-  await expect.poll(async () => (await queryOn(staging, 'select from former_board_spaces')).rows).toEqual([]);
-  expect(await writerOf()).toBe(writer);
   expect(await production.scores()).toEqual(Object.entries({ c: 4, a: 3, b: 2 }));
   expect([await differencesIn(production), await differencesIn(staging)]).toEqual([[], []]);
+  return staging;
 }
 
 test("a copy made by pg_dump keeps out of the original's boards, on the same Redis", async () => {
   const production = await startFilledShop({});
-  await expectApart(production, (await dumpedCopyOf(production)).environment.DATABASE_URL);
+  const { environment } = await dumpedCopyOf(production);
+  const staging = await expectApart(production, environment.DATABASE_URL);
+
+  // The next copy knows of neither. It deletes the last one's keys, but not those of a shop whose ranker is down.
+  const next = await dumpedCopyOf(production);
+  await startShop({ environment: production.environment, roles: ['bff'] });
+  await production.stop();
+  const redis = redisAt();
+  const boardsOf = async (shop) => (await keysOf(redis, shop, '*:board:*')).sort();
+  const boards = await boardsOf(production);
+  await staging.stop();
+  expect(Math.min(boards.length, (await boardsOf(staging)).length)).toBeGreaterThan(0);
+  await startShop(next);
+  await expect.poll(() => keysOf(redis, staging)).toEqual([]);
+  expect(await boardsOf(production)).toEqual(boards);
 });
 
 test("so does a copy of the server's files", async () => {

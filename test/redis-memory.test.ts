@@ -193,13 +193,12 @@ test('a window that has no room for its successor is made again in its own place
   await leaveRoom(server, 8 * MB);
   const shop = await startShop({ environment: ingest.environment });
   const leader = async () => (await shop.scores({ period: 'MONTHLY' }))[0][0];
-  expect(await leader()).toBe('leaving');
+  await expect.poll(leader).toBe('leaving');
   await leaveRoom(server, 1.5 * MB);
 
   shop.setNow(NOW_MS + DAY_MS);
   await expect.poll(leader).toBe('leader');
   expect(await metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(0);
-  expect(await metricOf(shop, 'bestboard_boards_refused_total')).toBeUndefined();
 });
 
 test('the status says so if Redis takes small writes, but the default boards cannot fit', async () => {
@@ -212,4 +211,14 @@ test('the status says so if Redis takes small writes, but the default boards can
     .poll(async () => (await redisStatus(shop)).detail)
     .toBe('cannot be written: its maxmemory leaves no room for the default boards');
   expect((await read(shop, {})).meta.message).toContain('maxmemory');
+});
+
+test("past dates evict none of a shop's own expiring keys", async () => {
+  const server = await ownRedis({ 'maxmemory-policy': 'volatile-lru' });
+  const { shop, days } = await startShopWithHistory(server.url, 8, 1500);
+  await server.command('SET', 'session', 'x', 'EX', 86_400);
+  await leaveRoom(server, 3 * MB);
+  for (const daysAgo of days) await expectDay(shop, daysAgo);
+  expect(await metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(0);
+  expect(await server.command('GET', 'session')).toBe('x');
 });

@@ -9,3 +9,4 @@ export * from './records.ts';
 export * from './redis/connection.ts';
 export { isOutOfMemory } from './redis/errors.ts';
 export { bytesFor, type Warmth } from './room.ts';
+export * from './spaces.ts';

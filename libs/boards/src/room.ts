@@ -24,7 +24,7 @@ export async function fullnessAt(
   bytes = 0,
 ): Promise<Fullness> {
   try {
-    const memory = await redis.run<[number, number] | null>('room', [key], [Number(redis.givesInfo)]);
+    const memory = await redis.run<[number, number] | null>('room', [key], [Number(redis.givesInfo), warmth]);
     if (!memory) return 'free';
     const [maxBytes, usedBytes] = memory;
     const reserveBytes = Math.min(maxBytes * RESERVES[warmth].share, RESERVES[warmth].maxBytes);

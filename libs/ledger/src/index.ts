@@ -16,7 +16,6 @@ export * from './experiments/index.ts';
 export type { Scoring } from './fraud/inquiry.ts';
 export { readScoreShares } from './fraud/shares.ts';
 export { findSuspects, type WiderBoard } from './fraud/suspects.ts';
-export { forgetBoardSpace, listFormerBoardSpaces } from './history/home.ts';
 export { HistoryBreakError } from './history/incarnation.ts';
 export * from './history/tokens.ts';
 export * from './imports/index.ts';

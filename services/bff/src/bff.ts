@@ -1,4 +1,4 @@
-import type { RedisConnection } from '@bestboard/boards';
+import { keepBoardSpace, type RedisConnection } from '@bestboard/boards';
 import type { Flags } from '@bestboard/flags';
 import type { CatalogueMirror, Ledger } from '@bestboard/ledger';
 import { type Context, startLoop } from '@bestboard/runtime';
@@ -24,6 +24,7 @@ export function startBff({ ledger, catalogue, redis, flags, context }: BffParts)
   const experiments = startExperiments({ ledger, flags, context });
   const list = createListService(sources, new PageCache(sources, context.metrics), flags, experiments.expose);
   const following = startLoop('catalogue', CATALOGUE_EVERY_MS, context.log, () => catalogue.sync());
+  const keeping = keepBoardSpace(redis, ledger, context.log);
 
   return {
     publicRoutes: publicRoutes(sources, flags, list),
@@ -33,7 +34,7 @@ export function startBff({ ledger, catalogue, redis, flags, context }: BffParts)
       await list('GET', '', { shopper: {}, hasKey: true });
     },
     async stop(): Promise<void> {
-      await Promise.all([following.stop(), experiments.stop()]);
+      await Promise.all([following.stop(), keeping.stop(), experiments.stop()]);
     },
   };
 }

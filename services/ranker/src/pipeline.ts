@@ -16,7 +16,7 @@ import { allFinished, followLog, giveWayToFlood, retireLane } from './lane/follo
 import { isEveryone, type Lane, LaneClosedError, type LaneTools } from './lane/lane.ts';
 import { openLane } from './lane/open-lane.ts';
 import { Admission } from './memory/admission.ts';
-import { evict } from './memory/evict.ts';
+import { dropAbandonedRequests, evict } from './memory/evict.ts';
 import { LOOK_EVERY_MS, Room } from './memory/room.ts';
 import type { RankerMetrics } from './metrics.ts';
 import { createReporter, type Reporter } from './reporter.ts';
@@ -183,11 +183,17 @@ export class PipelineRunner {
       lane && !lane.closed
         ? lane.store
         : new LaneWriter(this.#redis, { shopId: ledger.boardSpace, pipeline, audience });
-    const wanted = [...(await store.wanted()), ...(isEveryone(audience) ? this.#tools.alwaysWarm : [])];
+    const readWanted = async () => [
+      ...(await store.wanted()),
+      ...(isEveryone(audience) ? this.#tools.alwaysWarm : []),
+    ];
+    let wanted = await readWanted();
     if (lane?.store !== store) {
       if (!this.#lease.isCertain || (wanted.length === 0 && !(await store.state()))) return;
       lane = await openLane(store, this.#tools, head);
       this.#lanes.set(audience, lane);
+      await dropAbandonedRequests(lane);
+      wanted = await readWanted();
       this.#metrics.lanesOpened.inc({ pipeline });
       // So that a lane taken over is marked alive at once.
       this.#idleStepAtMs = 0;

@@ -1,7 +1,8 @@
+import { keepBoardSpace, MARK_EVERY_MS } from '@bestboard/boards';
 import { foldLog, prune, requestRebuild, retireOldSlots, runNextRecount } from '@bestboard/ledger';
 import { MINUTE_MS, PIPELINES } from '@bestboard/ranking';
 import { startLoop } from '@bestboard/runtime';
-import { clearFormerBoardSpaces } from './board-spaces.ts';
+import { watchForAbandonedSpaces } from './board-spaces.ts';
 import { createRankerMetrics } from './metrics.ts';
 import { PipelineRunner, type RankerParts } from './pipeline.ts';
 import { verify } from './verify/verify.ts';
@@ -45,7 +46,8 @@ export function startRanker(parts: RankerParts): { stop(): Promise<void> } {
       while (!signal.aborted && (await runNextRecount(ledger, signal)));
     }),
     whileLeading('retention', UPKEEP_EVERY_MS, () => prune(ledger, signal)),
-    whileLeading('clearing old keys', UPKEEP_EVERY_MS, () => clearFormerBoardSpaces(ledger, redis)),
+    keepBoardSpace(redis, ledger, context.log),
+    whileLeading('clearing old keys', MARK_EVERY_MS, watchForAbandonedSpaces(ledger, redis)),
     whileLeading('scheduled check', UPKEEP_EVERY_MS, checkWhenDue),
   ];
 

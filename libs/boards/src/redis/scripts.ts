@@ -15,6 +15,7 @@ const SCRIPTS = {
   claim: [WRITES_WHEN_FULL, 'claim'],
   want: [WRITES, 'want'],
   note: [WRITES_WHEN_FULL, 'note'],
+  mark: [WRITES_WHEN_FULL, 'mark'],
   room: [WRITES, 'room'],
   probe: [WRITES, 'probe'],
   read: [READS, 'read'],

@@ -22,7 +22,6 @@ export interface Tables {
     journal_from_ms: Generated<number>;
   };
   home: { board_space: string; place: string };
-  former_board_spaces: { name: string; left_at: Generated<Date> };
   ledger_head: {
     seq: number;
     token: number;

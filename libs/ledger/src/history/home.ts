@@ -10,11 +10,7 @@ const PLACE = sql<string>`concat_ws(' ',
 /** Gives the shop's Redis keys a new name, unless another process has just done so. */
 export async function leaveBoardSpace(db: Db, boardSpace: string): Promise<void> {
   await sql`
-    with moved as (
-      update home set board_space = ${randomBytes(6).toString('hex')}, place = ${PLACE}
-      where board_space = ${boardSpace} returning true
-    )
-    insert into former_board_spaces (name) select ${boardSpace} from moved where ${boardSpace} <> ''
+    update home set board_space = ${randomBytes(6).toString('hex')}, place = ${PLACE} where board_space = ${boardSpace}
   `.execute(db);
 }
 
@@ -26,18 +22,4 @@ export async function settleIn(db: Db): Promise<void> {
     .where('place', '<>', PLACE)
     .executeTakeFirst();
   if (away) await leaveBoardSpace(db, away.board_space);
-}
-
-/** Those that were left so long ago that any ranker still at work in them is another database's. */
-export async function listFormerBoardSpaces(db: Db): Promise<string[]> {
-  const rows = await db
-    .selectFrom('former_board_spaces')
-    .select('name')
-    .where('left_at', '<', sql<Date>`now() - interval '15 seconds'`)
-    .execute();
-  return rows.map((row) => row.name);
-}
-
-export async function forgetBoardSpace(db: Db, name: string): Promise<void> {
-  await db.deleteFrom('former_board_spaces').where('name', '=', name).execute();
 }

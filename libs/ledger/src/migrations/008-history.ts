@@ -13,7 +13,4 @@ create table home (
 );
 create unique index home_has_one_row on home ((true));
 insert into home values (coalesce((select shop_id from shop), ''), '');
-
--- Redis keys that are to be deleted, unless they turn out to be the original's.
-create table former_board_spaces (name text primary key, left_at timestamptz not null default now());
 `;

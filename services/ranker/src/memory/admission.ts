@@ -15,9 +15,10 @@ import { warmthOf } from './warmth.ts';
 const FREEING_MS = 50;
 /** Another attempt costs a load from PostgreSQL, unless Redis is so full that it ends at once. */
 const REFUSAL_MS = 15_000;
+const FRONT_PAGE_REFUSAL_MS = 3000;
 const FULL_REFUSAL_MS = 1000;
 /** Until the attempt that follows a refusal has ended. */
-const TOO_SMALL_MS = 28_000;
+const TOO_SMALL_MS = 16_000;
 
 const FOR_ANY_BOARD = [LEVELS.olderDates, LEVELS.allDates, LEVELS.buckets, LEVELS.unread];
 const FOR_THE_FRONT_PAGE = [...FOR_ANY_BOARD, ...Array<number>(6).fill(LEVELS.live)];
@@ -100,14 +101,15 @@ export class Admission {
   async #refuse(lane: Lane, boards: readonly Board[]): Promise<void> {
     const node = await this.#room.nodeOf(lane);
     const isFull = (await node.fullness()) === 'full';
-    const ttl = isFull ? FULL_REFUSAL_MS : REFUSAL_MS;
+    const isEssential = boards.some((board) => isFrontPage(lane, board));
+    const ttl = isFull ? FULL_REFUSAL_MS : isEssential ? FRONT_PAGE_REFUSAL_MS : REFUSAL_MS;
     for (const { name, key } of boards) {
       this.#refusedKeys.set(key, true, { ttl });
       await node.refuse(lane.store.keys, name, ttl);
       lane.tools.onRefused();
     }
     // The status shows a full Redis by itself.
-    if (!isFull && boards.some((board) => isFrontPage(lane, board))) await node.noteTooSmall(TOO_SMALL_MS);
+    if (!isFull && isEssential) await node.noteTooSmall(TOO_SMALL_MS);
     await dropBoards(lane, namesOf(boards));
   }
 }

@@ -2,6 +2,9 @@ import type { Config } from '@bestboard/ranking';
 import type { Lane } from '../lane/lane.ts';
 import { candidatesIn, dropBoards } from './candidates.ts';
 
+/** A reader that is waiting asks several times a second. */
+const ABANDONED_SECONDS = 3;
+
 /** Drops boards that nobody reads, then the least recently read beyond the limits, then unused tallies. */
 export async function evict(lanes: readonly Lane[], { retention, limits }: Config): Promise<void> {
   const candidates = await candidatesIn(lanes);
@@ -29,4 +32,12 @@ export async function evict(lanes: readonly Lane[], { retention, limits }: Confi
   }
 
   for (const [lane, names] of doomed) await dropBoards(lane, names);
+}
+
+/** After an outage, requests that have long been given up must not come before the boards that are wanted now. */
+export async function dropAbandonedRequests(lane: Lane): Promise<void> {
+  const [wanted, idle] = await Promise.all([lane.store.wanted(), lane.store.idleSeconds()]);
+  const isAbandoned = (name: string) => !lane.boards.has(name) && (idle.get(name) ?? 0) > ABANDONED_SECONDS;
+  const names = wanted.map(([name]) => name).filter(isAbandoned);
+  if (names.length > 0) await dropBoards(lane, names);
 }
