@@ -22,6 +22,14 @@ async function leaveRoom(server, bytes) {
   await server.command('CONFIG', 'SET', 'maxmemory', storedBytes + bytes);
 }
 
+/** The same before the reserve begins. Ballast makes that far larger than Redis' passing buffers. */
+async function leaveRoomAndReserve(server, bytes) {
+  await server.command('SETRANGE', 'ballast', 100 * MB, '-');
+  await leaveRoom(server, bytes);
+  const [, maxBytes] = await server.command('CONFIG', 'GET', 'maxmemory');
+  await server.command('CONFIG', 'SET', 'maxmemory', Math.round((maxBytes * 8) / 7));
+}
+
 /** Long ids, so that few events fill a Redis: a product takes about 300 bytes in each sorted set. */
 const crowd = (count, fields = {}) =>
   Array.from({ length: count }, (_, index) => event('view', `p${index}`.padEnd(128, '-'), fields));
@@ -56,7 +64,7 @@ test.each([
   const liveTallies = async () => (await keysOf(redis, shop, '*:tally:DAILY:viewers*')).sort();
   const before = await liveTallies();
   expect(before).toHaveLength(2);
-  await leaveRoom(server, 3 * MB);
+  await (rules === NO_INFO ? leaveRoom : leaveRoomAndReserve)(server, 3 * MB);
 
   let sent = 0;
   const readAll = async () => {
@@ -217,7 +225,7 @@ test("past dates evict none of a shop's own expiring keys", async () => {
   const server = await ownRedis({ 'maxmemory-policy': 'volatile-lru' });
   const { shop, days } = await startShopWithHistory(server.url, 8, 1500);
   await server.command('SET', 'session', 'x', 'EX', 86_400);
-  await leaveRoom(server, 3 * MB);
+  await leaveRoomAndReserve(server, 2 * MB);
   for (const daysAgo of days) await expectDay(shop, daysAgo);
   expect(await metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(0);
   expect(await server.command('GET', 'session')).toBe('x');
