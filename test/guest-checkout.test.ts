@@ -95,6 +95,38 @@ test.each(["the cart's id", 'identify'])(
   },
 );
 
+test('an order takes the gender and age of the user in its session, unless its customer has a profile', async () => {
+  const shop = await startShop(WITH_SHOPIFY);
+  await shop.putShoppers({ userId: '3', gender: 'M' });
+  const traits = { gender: 'female', age: 34 };
+  await toSegment(shop, [
+    ...['a', 'b'].map((anonymousId) => ({
+      type: 'identify',
+      userId: `crm-${anonymousId}`,
+      anonymousId,
+      traits,
+    })),
+    added('b', 'cart-2'),
+    added('b', 'cart-4'),
+  ]);
+  const ties = [
+    attribute('_bestboard_session_id', 'a'),
+    { cart_token: 'cart-2' },
+    attribute('_bestboard_session_id', 'a'),
+    { cart_token: 'cart-4', customer: null },
+    { cart_token: 'untied' },
+  ];
+  for (const [at, tie] of ties.entries()) {
+    const id = at + 1;
+    const line_items = [{ id, product_id: id, quantity: 1, price: '10.00' }];
+    await toShopify(shop, 'orders/create', order(id, { customer: { id }, line_items, ...tie }));
+  }
+  const boughtBy = async (facets) =>
+    (await shop.scores({ ranking: 'SALES', ...facets })).map(([id]) => id).sort();
+  expect(await boughtBy({ gender: 'F', age: 'THIRTIES' })).toEqual(['1', '2', '4']);
+  expect(await boughtBy({ gender: 'M' })).toEqual(['3']);
+});
+
 test('carts that led nowhere and sessions that are gone are forgotten with the journal', async () => {
   const shop = await startShop();
   await toSegment(shop, [added('a', 'c'), { type: 'identify', anonymousId: 'a', traits: { age: 30 } }]);

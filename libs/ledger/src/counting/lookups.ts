@@ -2,7 +2,7 @@ import { type Calendar, cellOf, readAge, type ShopEvent } from '@bestboard/ranki
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
-import { readSessionProfiles } from '../shoppers/identify.ts';
+import { readBuyerProfiles, readSessionProfiles } from '../shoppers/session-profiles.ts';
 
 /** What the catalogue and the shoppers' profiles add to a batch of events, as they stand on its arrival. */
 export interface Lookups {
@@ -44,6 +44,9 @@ async function readProfiles(trx: Db, events: readonly ShopEvent[]) {
   return new Map(rows.map((row) => [row.user_id, row]));
 }
 
+/** Shopify numbers its customers itself, so there another user id than the session's is no sign of another person. */
+const hasCheckoutIds = ({ route }: ShopEvent) => route === 'shopify';
+
 export async function loadLookups(
   trx: Db,
   events: readonly ShopEvent[],
@@ -58,12 +61,14 @@ export async function loadLookups(
     ? await readVariantOwners(trx, new Set(events.flatMap(skusOf)))
     : undefined;
   const profiles = rows[0]?.shoppers ? await readProfiles(trx, events) : undefined;
-  const sessions = rows[0]?.sessions
+  const sessionOf = rows[0]?.sessions
     ? await readSessionProfiles(
         trx,
         new Set(events.flatMap(({ sessionId, gender, age }) => (gender && age ? [] : (sessionId ?? [])))),
       )
     : undefined;
+  const buyers = sessionOf ? events.filter(hasCheckoutIds) : [];
+  const tiedSessionOf = buyers.length > 0 ? await readBuyerProfiles(trx, buyers) : undefined;
   const productOf = (sku: string) => owners?.get(sku) ?? sku;
   const unpriced = events
     .filter((event) => event.type === 'order')
@@ -76,9 +81,12 @@ export async function loadLookups(
   return {
     productOf,
     priceOf: (productId) => prices.get(productId) ?? undefined,
-    cellOf({ userId, sessionId, gender, age, occurredAtMs }) {
-      const session = sessionId === undefined ? undefined : sessions?.get(sessionId);
-      const profile = userId === undefined ? session?.user : profiles?.get(userId);
+    cellOf(event) {
+      const { userId, sessionId, gender, age, occurredAtMs } = event;
+      const isBuyer = hasCheckoutIds(event);
+      const session = sessionOf?.(sessionId) ?? (isBuyer ? tiedSessionOf?.(event) : undefined);
+      const own = userId === undefined ? undefined : profiles?.get(userId);
+      const profile = own ?? (userId === undefined || isBuyer ? session?.user : undefined);
       const birthYear = profile?.birth_year ?? session?.guest.birth_year;
       const knownAge =
         age ??

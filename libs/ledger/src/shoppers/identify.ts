@@ -1,10 +1,9 @@
 import { type GenderFacet, NOBODY, type Shopper } from '@bestboard/ranking';
 import { sql } from 'kysely';
-import { anyOf, given } from '../database/bulk.ts';
-import type { Db, Tables } from '../database/tables.ts';
+import { anyOf } from '../database/bulk.ts';
+import type { Tables } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import { write } from '../log/write.ts';
-import { asSession, asUser } from './ids.ts';
 import { writeShoppers } from './profiles.ts';
 import { StandIns } from './stand-ins.ts';
 
@@ -66,25 +65,4 @@ export async function identify(ledger: Ledger, identities: readonly Identity[]):
       where identified_sessions is distinct from excluded
     `.execute(trx);
   });
-}
-
-/** By session id: the traits that it gave as a guest, and those of the user who logged in. */
-export async function readSessionProfiles(trx: Db, sessionIds: Iterable<string>) {
-  type Traits = Pick<Row, 'gender' | 'birth_year'>;
-  const { rows } = await sql<
-    Traits & { id: string; user_gender: Traits['gender']; user_birth_year: number | null }
-  >`
-    select session.id, said.gender, said.birth_year, profile.gender as user_gender, profile.birth_year as user_birth_year
-    from ${given([...sessionIds], { id: ['id', asSession] })}
-    join shopper_keys as session using (id)
-    join identified_sessions as said on said.session_key = session.key
-    left join shopper_keys as login on login.key = said.user_key and starts_with(login.id, ${asUser('')})
-    left join shoppers as profile on profile.user_id = substr(login.id, 3)
-  `.execute(trx);
-  return new Map(
-    rows.map((row) => [
-      row.id.slice(2),
-      { guest: row, user: { gender: row.user_gender, birth_year: row.user_birth_year } },
-    ]),
-  );
 }
