@@ -88,6 +88,57 @@ test("framing, envelopes, headers, nested names and Java's times are read", asyn
   expect(await revenueOf(shop, DAY)).toEqual({ connect: 659.8 });
 });
 
+test("an item's count and an order's status are read, and a refund's unread lines cancel nothing", async () => {
+  const topics = await openTopics(broker.brokers);
+  const placed = (id, more = {}) => ({
+    eventId: id,
+    type: 'order',
+    orderId: id,
+    productId: id,
+    price: 10,
+    ...more,
+  });
+  const changed = (id, status, more = {}) => ({
+    op: 'u',
+    before: placed(id),
+    after: placed(id, { status, ...more }),
+  });
+  const returned = (eventType, orderId) => ({
+    eventId: `r-${orderId}`,
+    eventType,
+    payload: { orderId, refund: { lines: [{ productId: orderId, quantity: 1 }] } },
+  });
+  const records = [
+    placed('counted', { items: [{ productId: 'counted', count: 5, price: 10 }] }),
+    returned('refund', 'counted'),
+    placed('whole'),
+    returned('ORDER_CANCELLED', 'whole'),
+    changed('shipped', 'SHIPPED'),
+    ...['PAID', 'CANCELLED'].flatMap((status) => [
+      changed('row', status),
+      changed('bare', status, { orderId: null }),
+    ]),
+  ];
+  await topics.produce(topics.orders, inOrder(...records.map((each) => json(each))));
+  const shop = await startReading(topics, { KAFKA_TOPICS: topics.orders });
+  await eventually(() => topics.committed(topics.orders)).toBe(records.length);
+  expect(await revenueOf(shop)).toEqual({ counted: 50, shipped: 10 });
+  expect(await rejectsOf(shop)).toEqual([
+    [`${topics.orders}/0@1`, expect.stringContaining('"payload.refund.lines"')],
+  ]);
+
+  const mostlyUnknown = Array.from({ length: 150 }, (_, at) =>
+    event(at % 50 === 49 ? 'view' : 'OrderPaid', 'p'),
+  );
+  await topics.produce(topics.orders, asMessages(mostlyUnknown, FIRST));
+  await eventually(() => kafkaState(shop)).toMatchObject({
+    state: 'down',
+    detail: expect.stringMatching(`^${topics.orders}: \\d+% of its latest records were rejected.*OrderPaid`),
+  });
+  await topics.produce(topics.orders, asMessages(views('p', 150), FIRST));
+  await eventually(() => kafkaState(shop)).toEqual({ name: 'Kafka', state: 'up' });
+});
+
 describe('Avro', () => {
   test('is read by id, by GUID and through references, and each schema is asked for once', async () => {
     const topics = await openTopics(broker.brokers);

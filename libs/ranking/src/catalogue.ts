@@ -35,7 +35,7 @@ export const productSchema = z.strictObject({
     .describe('Sizes and colours whose events count for this product'),
 });
 
-/** The other names that a product's fields have on a Kafka topic, the more telling first. `stock` gives `soldOut`. */
+/** The other names that a product's fields have on a Kafka topic, the more telling first. Those after `variantIds` give `soldOut` and `hidden`. */
 export const PRODUCT_FIELD_ALIASES = {
   productId: ['id'],
   name: ['productName', 'title'],
@@ -45,10 +45,17 @@ export const PRODUCT_FIELD_ALIASES = {
   url: ['productUrl'],
   categories: ['category'],
   soldOut: ['isSoldOut'],
-  stock: ['stockQuantity'],
   hidden: ['isHidden'],
   variantIds: [],
-} as const satisfies Record<keyof ProductUpdate | 'stock', readonly string[]>;
+  stock: ['stockQuantity', 'stockQty', 'inventoryQuantity'],
+  inStock: ['isInStock', 'availability', 'stockStatus'],
+  visible: ['isVisible', 'visibility', 'published', 'isPublished', 'active', 'isActive', 'enabled'],
+  status: ['productStatus'],
+  deleted: ['isDeleted', 'deletedAt'],
+} as const satisfies Record<
+  keyof ProductUpdate | 'stock' | 'inStock' | 'visible' | 'status' | 'deleted',
+  readonly string[]
+>;
 
 export type ProductField = keyof typeof PRODUCT_FIELD_ALIASES;
 

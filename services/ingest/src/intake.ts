@@ -11,6 +11,7 @@ import {
 import { type Context, mapInTurns } from '@bestboard/runtime';
 import { Counter, Gauge } from 'prom-client';
 import { EventQueue } from './event-queue.ts';
+import { createSaleCheck } from './sale-checks.ts';
 
 /** Stands for a message that is valid in its own format, but no event of ours. */
 export const IGNORED = Symbol('ignored');
@@ -18,7 +19,12 @@ export const IGNORED = Symbol('ignored');
 /** Stands for a message that is no event, and that its adapter has stored: a product, or who a shopper is. */
 export const STORED = Symbol('stored');
 
-/** An event as it was parsed, the `InputError` of one that could not be, `IGNORED` or `STORED`. */
+/** An event that its adapter has read already. */
+export class ReadEvent {
+  constructor(readonly event: ShopEvent) {}
+}
+
+/** An event as it was parsed, the `InputError` of one that could not be, a `ReadEvent`, `IGNORED` or `STORED`. */
 export interface Delivery extends Omit<Arrival, 'nowMs'> {
   raw: unknown;
 }
@@ -32,6 +38,7 @@ export interface Intake {
 
 export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intake {
   const readEvent = createEventReader(ledger.config.events, ledger.calendar);
+  const checkSale = createSaleCheck(ledger.config.events);
   const queue = new EventQueue(ledger);
   const counter = new Counter({
     name: 'bestboard_events_total',
@@ -56,7 +63,11 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
       const read = await mapInTurns(deliveries, ({ raw, sentAtMs, typeName, eventId }) => {
         if (raw instanceof InputError) return raw;
         if (raw === IGNORED || raw === STORED) return raw === STORED ? 'accepted' : 'ignored';
-        return orInputError(() => readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route }));
+        if (raw instanceof ReadEvent) return raw.event;
+        return orInputError(() => {
+          const event = readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route });
+          return event === 'ignored' ? event : checkSale(event, raw as object, typeName);
+        });
       });
       const isEvent = (each: (typeof read)[number]): each is ShopEvent =>
         typeof each !== 'string' && !(each instanceof InputError);

@@ -23,3 +23,14 @@ export function openContent(content: unknown): Record<string, unknown> | undefin
     return undefined;
   }
 }
+
+/** A message and the contents of its envelopes, the outermost first. */
+export function layersOf(value: unknown): Record<string, unknown>[] {
+  const layers = [];
+  for (let layer = openContent(value); layer && layers.length <= MAX_ENVELOPES; ) {
+    layers.push(layer);
+    const envelope = layer;
+    layer = CONTENT_NAMES.map((name) => openContent(envelope[name])).find(Boolean);
+  }
+  return layers;
+}

@@ -96,6 +96,20 @@ export function createFieldPicker({ fieldNames }: ShopSpellings): (source: objec
   };
 }
 
+/** On an item these can only be its quantity. On an event they may count its lines. */
+const ITEM_QUANTITY_NAMES = [
+  'quantityOrdered',
+  'orderedQuantity',
+  'orderQuantity',
+  'orderQty',
+  'itemQuantity',
+  'count',
+  'itemCount',
+  'units',
+].map(
+  (name, index): FieldName<EventField> => [name, 'quantity', EVENT_FIELD_ALIASES.quantity.length + 1 + index],
+);
+
 /** The same for one of an event's `items`. A shop's path may start at the item, or lead to it through the list. */
 export function createItemPicker({ fieldNames }: ShopSpellings): (item: object) => EventFields {
   const names = listFieldNames(EVENT_FIELD_ALIASES, fieldNames);
@@ -105,7 +119,7 @@ export function createItemPicker({ fieldNames }: ShopSpellings): (item: object) 
     const listAt = steps.slice(0, -1).findLastIndex((step) => listNames.includes(step));
     return listAt < 0 ? [] : [[steps.slice(listAt + 1).join('.'), field, SHOP_NAME]];
   });
-  const pick = createPicker([...names, ...throughList]);
+  const pick = createPicker([...ITEM_QUANTITY_NAMES, ...names, ...throughList]);
 
   return (item) => {
     const fields: EventFields = {};

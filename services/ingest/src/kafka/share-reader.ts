@@ -21,6 +21,7 @@ import { Commits } from './offsets/commits.ts';
 import { readGroupOffsets } from './offsets/group-offsets.ts';
 import { Publisher } from './offsets/publish.ts';
 import { findStarts } from './offsets/starts.ts';
+import { RejectShare } from './reject-share.ts';
 import type { Sink } from './sinks.ts';
 import { takeFetched } from './take-fetched.ts';
 import { RegistryError } from './values/schema-registry.ts';
@@ -59,6 +60,7 @@ export class ShareReader {
   readonly #bookmarks = new Map<number, Bookmark>();
   readonly #loops: Loop[] = [];
   readonly #commits: Commits;
+  readonly #rejectShare = new RejectShare();
   #publisher: Publisher | undefined;
   #isPublishingDue = false;
   #waitingFor: string | undefined;
@@ -81,7 +83,11 @@ export class ShareReader {
 
   get problem(): string | undefined {
     const contest = this.#publisher?.isContested ? SHARED_GROUP : undefined;
-    return this.#waitingFor ?? this.#commits.describeHold(this.#source.topic) ?? contest;
+    const { topic } = this.#source;
+    const losses = this.#parts.settings.skippedTopics?.includes(topic)
+      ? undefined
+      : this.#rejectShare.problem;
+    return this.#waitingFor ?? this.#commits.describeHold(topic) ?? contest ?? losses;
   }
 
   /** Throws why it has ended. */
@@ -185,6 +191,7 @@ export class ShareReader {
       topic,
       sink,
       commits,
+      rejectShare: this.#rejectShare,
       signal,
       persistently,
       decompress: await loadDecompressor(),

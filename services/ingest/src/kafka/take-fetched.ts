@@ -4,6 +4,7 @@ import { type Chunk, chunksOf, type KafkaDelivery } from './chunks.ts';
 import type { Decompressor } from './decompress.ts';
 import type { Fetched } from './fetching.ts';
 import type { Commits, Unreadable } from './offsets/commits.ts';
+import type { RejectShare } from './reject-share.ts';
 import { type Sink, SOURCE } from './sinks.ts';
 
 export interface Taker {
@@ -11,6 +12,7 @@ export interface Taker {
   topic: string;
   sink: Sink;
   commits: Commits;
+  rejectShare: RejectShare;
   decompress: Decompressor;
   signal: AbortSignal;
   /** Waits out failures of PostgreSQL and the schema registry. */
@@ -37,7 +39,7 @@ function unreadableIn(
  * The signal leaves the rest to be fetched again.
  */
 export async function takeFetched(
-  { ledger, topic, sink, commits, decompress, signal, persistently }: Taker,
+  { ledger, topic, sink, commits, rejectShare, decompress, signal, persistently }: Taker,
   bookmark: Bookmark,
   { partition, fromOffset, batches }: Fetched,
 ): Promise<void> {
@@ -54,6 +56,7 @@ export async function takeFetched(
       reason,
     }));
     await persistently(() => recordRejects(ledger, rejects, bookmark));
+    rejectShare.note(deliveries.length, rejected);
     const unreadable = unreadableIn(chunk, rejected, tookAny);
     await persistently(() => commits.advance(partition, { nextOffset: lastOffset + 1, tookAny, unreadable }));
   }
