@@ -39,26 +39,16 @@ test('counts e-commerce calls once, alone or in batches, and ignores the rest', 
   expect(await shop.scores({ payload: '{"weights":{"carts":1}}' })).toEqual([['tote', 1]]);
 });
 
-test.each([
-  [{}, 60, 40],
-  [{ discount: 10 }, 54, 36],
-  [{ discount: 25, subtotal: 90 }, 54, 36],
-  [{ discount: 10, subtotal: 100 }, 60, 40],
-  [{ revenue: 90 }, 54, 36],
-  [{ revenue: 100, subtotal: 90, discount: 10 }, 54, 36],
-  [{ revenue: 100, discount: 10 }, 54, 36],
-  [{ revenue: '$100' }, 60, 40],
-  [{ products: [...products, { name: 'Tip', price: 5 }] }, 60, 40],
-  [{ products: [...products, { name: 'Tip', price: 5 }], subtotal: 100 }, 60, 40],
-  [{ products: [...products, { name: 'Tip', price: 5 }], subtotal: 95, discount: 10 }, 54, 36],
-  [{ products: [...products, { name: 'Tip', price: 5 }], subtotal: 90, discount: 10 }, 54, 36],
-  [{ products: [...products, { sku: 'SAVE10', price: '-10.00' }] }, 54, 36],
-  [{ products: [...products, { sku: 'gone', quantity: 0 }], discount: 10 }, 54, 36],
-  [{ products: [...products, { sku: 'gone', price: 9, quantity: 0 }], order_id: 'undefined' }, 60, 40],
-])('shares the discount of %o among the lines', async (totals, tote, cap) => {
+test('an order counts less its discount, and with a line that has no price anywhere', async () => {
   const shop = await startShop();
-  await toSegment(shop, track('Order Completed', { order_id: 'o1', total: 999, products, ...totals }));
-  expect(Object.fromEntries(await shop.scores(REVENUE))).toEqual({ tote, cap });
+  const wrapped = [{ sku: 'mug', price: 20 }, { sku: 'wrap' }];
+  const { data } = await toSegment(shop, [
+    track('Order Completed', { order_id: 'o1', products, revenue: 90 }),
+    track('Order Completed', { order_id: 'o2', products: wrapped }),
+    track('Order Completed', { order_id: 'o3', products: wrapped.slice(1) }),
+  ]);
+  expect(data.rejected).toEqual([{ index: 2, reason: expect.stringContaining('no price') }]);
+  expect(Object.fromEntries(await shop.scores(REVENUE))).toEqual({ tote: 54, cap: 36, mug: 20 });
 });
 
 test('a refund takes its products, and a cancel with its refund takes only their order', async () => {
@@ -135,6 +125,68 @@ test.each([
   await toSegment(shop, track('Order Cancelled', { order_id: 'together' }));
   for (const call of calls('apart')) await toSegment(shop, call);
   expect(Object.fromEntries(await shop.scores(UNITS))).toEqual(units);
+});
+
+test('refunds take off only what came back, before or after their order, and however often they are sent', async () => {
+  const shop = await startShop({ config: { currency: 'USD', exchangeRates: { JPY: 0.01 } } });
+  const [coat, sock] = [
+    { sku: 'coat', price: 95 },
+    { sku: 'sock', price: 5 },
+  ];
+  const both = [coat, sock];
+  const cases: [Record<string, unknown>[], string[], object?][] = [
+    [[{ total: '$5.00' }], ['coat', 'sock']],
+    [[{ refundAmount: 5 }], ['coat', 'sock']],
+    [[{ shipping: 5, products: [] }], ['coat', 'sock']],
+    [[{ total: 5, products: both }], ['coat', 'sock']],
+    [[{ total: 50, products: both }], ['coat', 'sock']],
+    [[{ total: 8, shipping: 8, products: [sock] }], ['coat', 'sock']],
+    [
+      [
+        { total: 95, products: [coat] },
+        { total: 8, shipping: 8 },
+        { total: 8, tax: 8 },
+      ],
+      ['sock'],
+    ],
+    [[{ total: 8 }, { total: 95, products: [coat] }], ['sock']],
+    [[{ total: 0, products: [sock] }], ['coat']],
+    [[sock], ['coat']],
+    [[{ products: [coat] }, { total: 5 }], []],
+    [[{ total: 90, products: both }], []],
+    [[{ total: 108, shipping: 8 }], []],
+    [[{ total: 50 }, { total: 50 }], []],
+    [[{ total: 5 }], ['coat', 'sock'], { subtotal: 0 }],
+    [[{ total: 5 }], ['coat', 'sock'], { currency: 'JPY' }],
+    [[{ total: 1, currency: 'usd' }], [], { currency: 'JPY' }],
+  ];
+  const [early, late, expected] = [[], [], []];
+  for (const [at, [refunds, kept, more]] of cases.entries()) {
+    for (const [first, second, order_id] of [
+      [early, late, `a${at}`],
+      [late, early, `b${at}`],
+    ] as const) {
+      const own = (properties) =>
+        JSON.parse(JSON.stringify({ order_id, ...properties }).replace(/coat|sock/g, `${order_id}-$&`));
+      first.push(track('Order Completed', own({ products: both, ...more })));
+      second.push(...refunds.map((refund) => track('Order Refunded', own(refund))));
+      expected.push(...kept.map((sku) => `${order_id}-${sku}`));
+    }
+  }
+  for (const calls of [early, late, early, late])
+    expect((await toSegment(shop, calls)).data.rejected).toEqual([]);
+  expect((await shop.scores({ ...UNITS, size: 100 })).map(([id]) => id).sort()).toEqual(expected.sort());
+
+  const unclear = [{ total: 'some' }, { credit: 5 }, { total: 5, currency: 'EUR' }];
+  const { data } = await toSegment(shop, [
+    ...unclear.map((refund) => track('Order Refunded', { order_id: 'a0', ...refund })),
+    track('Product Viewed', { sku: 'cap' }),
+  ]);
+  expect(data.rejected.map(({ reason }) => reason)).toEqual(
+    ['"total" must be a number', '"credit" is not read', 'exchangeRates'].map((part) =>
+      expect.stringContaining(part),
+    ),
+  );
 });
 
 test('currencies, line ids, edits, crawlers and placeholders count as by any route', async () => {

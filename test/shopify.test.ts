@@ -147,6 +147,35 @@ test('an update counts an unpaid order only if its creation was delivered', asyn
   expect(await totalsOf(shop)).toEqual([3, 65]);
 });
 
+test('an order counts for nothing while it is voided, expired or refunded in full, and once it is deleted', async () => {
+  const shop = await startShop(WITH_SHOPIFY);
+  const totalsAfter = async (topic, minute, financial_status) => {
+    await toShopify(shop, topic, { ...version(minute, [SMALL]), financial_status });
+    return totalsOf(shop);
+  };
+  expect(await totalsAfter('orders/updated', 11, 'voided')).toEqual([]);
+  expect(await totalsAfter('orders/create', 10, 'authorized')).toEqual([]);
+  for (const [at, status] of ['voided', 'expired', 'refunded'].entries()) {
+    expect(await totalsAfter('orders/updated', 20 + 2 * at, 'partially_refunded')).toEqual([2, 40]);
+    expect(await totalsAfter('orders/updated', 21 + 2 * at, status)).toEqual([]);
+  }
+  expect(await totalsAfter('orders/paid', 30, 'paid')).toEqual([2, 40]);
+  await toShopify(shop, 'orders/delete', { id: 1 });
+  expect(await totalsOf(shop)).toEqual([]);
+});
+
+test('a line whose product has been deleted can still be refunded and edited', async () => {
+  const shop = await startShop(WITH_SHOPIFY);
+  const nameless = (each) => ({ ...each, product_id: null });
+  const refunded = refundOf(7, nameless(SMALL));
+  await toShopify(shop, 'orders/create', version(10, [SMALL, LARGE]));
+  await toShopify(shop, 'refunds/create', refunded);
+  expect(await totalsOf(shop)).toEqual([2, 45]);
+  const lines = [line(11, '20.00', 2, 1), line(12, '25.00', 1, 0)].map(nameless);
+  await toShopify(shop, 'orders/updated', version(20, lines, [refunded]));
+  expect(await totalsOf(shop)).toEqual([1, 20]);
+});
+
 test('gift cards do not count, and another currency is converted', async () => {
   const shop = await startShop({ ...WITH_SHOPIFY, config: { currency: 'USD', exchangeRates: { CAD: 0.5 } } });
   const card = { ...line(13, '50.00', 1), product_id: CAP, gift_card: true };

@@ -7,6 +7,7 @@ import { importReadings } from './006-import-readings.ts';
 import { accessTables } from './007-access.ts';
 import { historyTables } from './008-history.ts';
 import { kafkaOffsetTable } from './009-kafka-offsets.ts';
+import { refundTable } from './010-refunds.ts';
 
 /** In order; a migration's number is its place here. Once released, one is never changed. */
 export const MIGRATIONS: readonly string[] = [
@@ -19,4 +20,5 @@ export const MIGRATIONS: readonly string[] = [
   accessTables,
   historyTables,
   kafkaOffsetTable,
+  refundTable,
 ];

@@ -22,7 +22,7 @@ interface WebhookParts {
 }
 
 export function webhookRoutes({ secrets, ledger, limitBytes, admit, take }: WebhookParts): Hono {
-  const readSegmentCalls = createSegmentReader(ledger);
+  const readSegmentCalls = createSegmentReader(ledger, (raws) => take('segment', raws));
   // Segment may sign only the first call of a batch, so a request with a key needs no signature.
   const readSegmentBytes = (c: Context) => {
     if (hasKey(c)) return readBytes(c.req, MAX_BODY_BYTES);
@@ -35,8 +35,8 @@ export function webhookRoutes({ secrets, ledger, limitBytes, admit, take }: Webh
     .post('/segment', limitBytes, async (c) => {
       const bytes = await readSegmentBytes(c);
       return admit(bytes, async () => {
-        const raws = await readSegmentCalls(bytes);
-        return replyWith(await take('segment', raws), raws.length);
+        const { receipt, callCount } = await readSegmentCalls(bytes);
+        return replyWith(receipt, callCount);
       });
     })
     .post('/shopify', limitBytes, async ({ req }) => {

@@ -1,6 +1,8 @@
 // Segment's e-commerce spec, version 2: https://segment.com/docs/connections/spec/ecommerce/v2/
+import type { EventReceipt } from '@bestboard/api';
 import { type Checkout, type Identity, identify, type Ledger, noteCheckouts } from '@bestboard/ledger';
 import {
+  createEventReader,
   foldName,
   InputError,
   idSchema,
@@ -17,8 +19,9 @@ import { checkoutsNamed, idOrNone } from '../references.ts';
 import type { Signing } from '../signature.ts';
 import { noProductId, optional, optionalId, productIdOf, productSchema } from './fields.ts';
 import { readIdentity } from './identities.ts';
-import { readCancel, readOrder, type Sale } from './orders.ts';
-import { findMoneyOnly } from './refunds.ts';
+import { readOrder } from './orders.ts';
+import { readCancel } from './refunds.ts';
+import { Sales } from './sales.ts';
 
 export const SEGMENT_SIGNING: Signing = {
   header: 'X-Signature',
@@ -104,15 +107,14 @@ function checkoutsIn({ anonymousId, properties }: Record<string, unknown>): Chec
 const ON_THE_WAY_TO_AN_ORDER =
   /cart|checkout|payment|productadded|addedproduct|ordercompleted|completedorder/;
 
-/**
- * Reads one call, a list of calls or `{batch: [...]}`. It stores what they tell of shoppers, and then gives what
- * `Intake.take` is to get for each.
- */
-export function createSegmentReader(ledger: Ledger): (bytes: Uint8Array) => Promise<unknown[]> {
+/** Reads one call, a list of calls or `{batch: [...]}`, and stores them. `take` gets what is an event, or stands for one. */
+export function createSegmentReader(ledger: Ledger, take: (raws: unknown[]) => Promise<EventReceipt>) {
+  const readEvent = createEventReader(ledger.config.events, ledger.calendar);
   const names = Object.entries({ ...MEANINGS, ...ledger.config.events.typeNames });
   const meanings = new Map(names.map(([name, meaning]) => [foldName(name), meaning]));
 
-  return async (bytes) => {
+  return async (bytes: Uint8Array) => {
+    const sales = new Sales(ledger, readEvent);
     const identities: Identity[] = [];
     const checkouts: Checkout[] = [];
     const readCall = (call: unknown): unknown => {
@@ -129,7 +131,9 @@ export function createSegmentReader(ledger: Ledger): (bytes: Uint8Array) => Prom
       const meaning = meanings.get(name) ?? 'ignore';
       if (meaning === 'cart' || meaning === 'order' || ON_THE_WAY_TO_AN_ORDER.test(name))
         checkouts.push(...checkoutsIn(call));
-      return (meaning !== 'ignore' && readTrackCall(call, meaning)) || IGNORED;
+      const event = meaning !== 'ignore' && readTrackCall(call, meaning);
+      if (!event) return IGNORED;
+      return 'items' in event ? sales.add(event) : event;
     };
 
     const calls = parseEventBody(bytes, 'the body').flatMap((entry) =>
@@ -138,10 +142,6 @@ export function createSegmentReader(ledger: Ledger): (bytes: Uint8Array) => Prom
     const raws = await mapInTurns(withinEntryLimit(calls), (call) => orInputError(() => readCall(call)));
     await identify(ledger, identities);
     await noteCheckouts(ledger, checkouts);
-    const moneyOnly = await findMoneyOnly(
-      ledger,
-      raws.filter((raw): raw is Sale => isObject(raw) && 'items' in raw),
-    );
-    return raws.map((raw) => (moneyOnly.has(raw) ? IGNORED : raw));
+    return { receipt: await sales.store(raws, take), callCount: raws.length };
   };
 }

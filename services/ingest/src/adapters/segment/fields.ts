@@ -1,5 +1,6 @@
 import { InputError, idSchema, PLACEHOLDER_IDS } from '@bestboard/ranking';
 import { z } from 'zod';
+import { withoutGid } from '../references.ts';
 
 /** Tracking code sends null, '' or "undefined" for what it lacks. */
 export const optional = <Schema extends z.ZodType>(schema: Schema) =>
@@ -18,6 +19,6 @@ export const productSchema = z.object({
 });
 
 export const productIdOf = ({ product_id, productId, id, sku }: z.infer<typeof productSchema>) =>
-  product_id ?? productId ?? id ?? sku;
+  withoutGid(product_id ?? productId ?? id ?? sku);
 
 export const noProductId = () => new InputError('a product has neither product_id nor sku');

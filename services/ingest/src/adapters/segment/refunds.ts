@@ -1,60 +1,87 @@
-import { type Ledger, type LineLeft, readLinesLeft } from '@bestboard/ledger';
-import { groupBy, sumOf } from '@bestboard/ranking';
-import type { Sale } from './orders.ts';
+import type { Refund } from '@bestboard/ledger';
+import { foldName, InputError, quote, sumOf, validate } from '@bestboard/ranking';
+import { z } from 'zod';
+import { asNumber } from '../amount.ts';
+import { optional, productIdOf } from './fields.ts';
+import { lineSchema, lineTotal, namesOf, orderIdOf, saleSchema } from './lines.ts';
 
-/** Segment asks for all of an order's products in any refund. Fees may cut a return's money, but not below this. */
-const LEAST_SHARE_OF_A_RETURN = 0.5;
-const ROUNDING = 0.005;
+const callSchema = z.object({ properties: saleSchema.loose() });
+const givenSchema = optional(z.unknown());
+type Properties = z.infer<typeof callSchema>['properties'];
 
-function valuationOf(lines: readonly LineLeft[]) {
-  const totalOf = (own: readonly LineLeft[]) => ({
-    quantity: sumOf(own, (line) => line.quantity),
-    revenue: sumOf(own, (line) => line.revenue),
-  });
-  const skus = [...groupBy(lines, (line) => line.sku)];
-  return { whole: totalOf(lines), bySku: new Map(skus.map(([sku, own]) => [sku, totalOf(own)])) };
+/** The names of a refund's amount, the more telling first. */
+const AMOUNT_NAMES = [
+  /^(?:refund(?:ed)?(?:amount|total|value)|(?:amount|total)refund(?:ed)?)$/,
+  ...['amount', 'total', 'revenue', 'value', 'subtotal'].map((name) => new RegExp(`^${name}$`)),
+];
+const WITHOUT_SHIPPING = ['revenue', 'subtotal'];
+const LIKE_MONEY = /(?:amount|total|price|value|cents|credit|refund|refunded|fee|cost|shipping|tax)$/;
+
+/** The money for goods, and whether there was any at all. Undefined if it does not say. */
+function moneyOf(properties: Properties): { forGoods: number; isNone: boolean } | undefined {
+  const stated = Object.keys(properties).filter((name) => givenSchema.parse(properties[name]) !== undefined);
+  const [name] = AMOUNT_NAMES.flatMap((pattern) => stated.filter((each) => pattern.test(foldName(each))));
+  if (name === undefined) return undefined;
+  const figure = asNumber(properties[name]);
+  if (typeof figure !== 'number')
+    throw new InputError(`the refund's ${quote(name)} must be a number, such as 1299.5`);
+  const { shipping = 0, tax = 0 } = properties;
+  const sum = Math.abs(figure);
+  if (WITHOUT_SHIPPING.includes(foldName(name)))
+    return { forGoods: sum, isNone: sum === 0 && !shipping && !tax };
+  const rest = sum - Math.abs(shipping);
+  // Prices may have the tax in them, so it comes off only where it is all that is left.
+  return { forGoods: rest > Math.abs(tax) + 0.005 ? rest : 0, isNone: sum === 0 };
 }
 
-/** `refunded` is in the shop's currency. `order` is undefined if it has not come yet. */
-function returnsGoods({ items }: Sale, refunded: number, order?: ReturnType<typeof valuationOf>): boolean {
-  if (items.length === 0)
-    return refunded > 0 && order !== undefined && refunded >= order.whole.revenue - ROUNDING;
-  const worth = sumOf(items, ({ productId, quantity }) => {
-    const line = order?.bySku.get(String(productId));
-    return line ? line.revenue * Math.min(quantity / line.quantity, 1) : 0;
+/** For a refund with neither goods nor an amount, which takes the whole order unless something speaks against that. */
+function isOfChargesAlone(properties: Properties): boolean {
+  const names = Object.keys(properties).filter((name) => {
+    const figure = asNumber(properties[name]);
+    return LIKE_MONEY.test(foldName(name)) && typeof figure === 'number' && figure !== 0;
   });
+  const unread = names.find((name) => !/shipping|tax/.test(foldName(name)));
+  if (unread === undefined) return names.length > 0;
+  throw new InputError(
+    `the refund has no products, and ${quote(unread)} is not read as its amount; send the amount as total`,
+  );
+}
+
+export interface CancelDetails {
+  type: 'cancel';
+  orderId: string;
+  items: object[];
+  /** For a refund whose goods are not simply the whole order. */
+  money?: Omit<Refund, 'cancel'>;
+}
+
+/** Undefined if it can be told from the call alone that no goods came back. */
+export function readCancel(call: unknown, isWholeOrder: boolean): CancelDetails | undefined {
+  const { properties } = validate(callSchema, call);
+  const { currency, product_id, productId, sku } = properties;
+  const isOneLine = givenSchema.parse(product_id ?? productId ?? sku) !== undefined;
+  const { products = isOneLine ? [validate(lineSchema, properties)] : [] } = properties;
+  const orderId = orderIdOf(properties);
+  // Matched by shopper alone, a cancel and its refund would each take off a sale.
+  if (orderId === undefined) throw new InputError('properties.order_id is missing');
+  const whole = { type: 'cancel', orderId, items: [] } satisfies CancelDetails;
+  if (isWholeOrder) return whole;
+  const lines = products.filter((line) => productIdOf(line) !== undefined && line.quantity !== 0);
+  if (products.length > 0 && lines.length === 0) return undefined;
+  const money = moneyOf(properties);
+  if (lines.length === 0 && !money) return isOfChargesAlone(properties) ? undefined : whole;
   // Goods that come back for no money are an exchange.
-  return refunded === 0 || refunded >= worth * LEAST_SHARE_OF_A_RETURN;
-}
-
-/** The refunds that give back too little to be a return: of shipping, say, or for goodwill. */
-export async function findMoneyOnly(ledger: Ledger, sales: readonly Sale[]): Promise<Set<unknown>> {
-  const rateOf = ({ currency }: Sale) =>
-    (typeof currency === 'string' && ledger.config.exchangeRates[currency.toUpperCase()]) || 1;
-  const refunds = sales.filter(({ refunded }) => refunded !== undefined);
-  if (refunds.length === 0) return new Set();
-  const lines = await readLinesLeft(
-    ledger,
-    refunds.flatMap(({ orderId }) => orderId ?? []),
-  );
-  for (const order of sales) {
-    const { type, orderId, items } = order;
-    if (type !== 'order' || orderId === undefined || lines.has(orderId)) continue;
-    if (items.some(({ unitPrice }) => unitPrice === undefined)) continue;
-    lines.set(
-      orderId,
-      items.map(({ productId, quantity, unitPrice = 0 }) => ({
-        sku: String(productId),
-        quantity,
-        revenue: quantity * unitPrice * rateOf(order),
-      })),
-    );
-  }
-  const orders = new Map([...lines].map(([orderId, own]) => [orderId, valuationOf(own)]));
-  return new Set(
-    refunds.filter(
-      (refund) =>
-        !returnsGoods(refund, Number(refund.refunded) * rateOf(refund), orders.get(String(refund.orderId))),
-    ),
-  );
+  const isExchange = lines.length > 0 && money?.isNone;
+  if (money?.forGoods === 0 && !isExchange) return undefined;
+  const isPriced = lines.every(({ price }) => price !== undefined);
+  return {
+    ...whole,
+    items: lines.map((line) => ({ ...namesOf(line), quantity: Math.abs(line.quantity ?? 1) })),
+    money: {
+      amount: isExchange ? undefined : money?.forGoods,
+      currency:
+        typeof currency === 'string' && /^[a-z]{3}$/i.test(currency) ? currency.toUpperCase() : undefined,
+      listPrice: isPriced ? sumOf(lines, (line) => Math.abs(lineTotal(line))) : undefined,
+    },
+  };
 }

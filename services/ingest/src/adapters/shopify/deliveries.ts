@@ -5,7 +5,7 @@ import { InputError } from '@bestboard/ranking';
 import { parse } from 'lossless-json';
 import { IGNORED } from '../../intake.ts';
 import type { Signing } from '../signature.ts';
-import { readOrder, readRefund } from './orders.ts';
+import { readDeletion, readOrder, readRefund } from './orders.ts';
 import { deleteProduct, updateProduct } from './products.ts';
 
 export const SHOPIFY_SIGNING: Signing = {
@@ -20,7 +20,8 @@ const READERS = new Map<string, (ledger: Ledger, body: unknown) => unknown[] | P
   ['orders/paid', (ledger, body) => readOrder(ledger, body, 'yes')],
   ['orders/updated', (ledger, body) => readOrder(ledger, body, 'if paid or known')],
   ['orders/cancelled', (ledger, body) => readOrder(ledger, body, 'no')],
-  ['refunds/create', (_, body) => readRefund(body)],
+  ['orders/delete', (_, body) => readDeletion(body)],
+  ['refunds/create', readRefund],
   ['products/create', updateProduct],
   ['products/update', updateProduct],
   ['products/delete', deleteProduct],

@@ -1,56 +1,8 @@
-import { type Ledger, noteCheckouts, readLinesLeft } from '@bestboard/ledger';
-import { foldName, groupBy, listOf, MAX_ITEMS_PER_EVENT, readId, sumOf, validate } from '@bestboard/ranking';
+import { type Ledger, noteCheckouts, readOrdersSold } from '@bestboard/ledger';
+import { foldName, groupBy, readId, sumOf, validate } from '@bestboard/ranking';
 import { z } from 'zod';
-import { amountSchema } from '../amount.ts';
 import { checkoutsNamed, idOrNone } from '../references.ts';
-
-const lines = <Line extends z.ZodType>(line: Line) => listOf(line, MAX_ITEMS_PER_EVENT);
-const text = z.string().nullish();
-const anything = z.unknown().optional();
-
-const MAX_REFUNDS = 5000;
-
-const goodsSchema = z.object({ id: text, product_id: text, gift_card: z.boolean().nullish() });
-
-/** Tips, fees and custom items have no product. A gift card is paid for again in the goods that it buys. */
-const isGoods = (line: z.infer<typeof goodsSchema>) => Boolean(line.product_id) && !line.gift_card;
-
-const refundSchema = z.object({
-  id: z.string(),
-  created_at: text,
-  processed_at: text,
-  refund_line_items: lines(
-    z.object({ line_item_id: text, quantity: amountSchema, line_item: goodsSchema.nullish() }),
-  ),
-});
-type Refund = z.infer<typeof refundSchema>;
-
-// Plain amounts are in the shop's currency, whatever the customer paid in.
-const orderSchema = z.object({
-  id: z.string(),
-  test: z.boolean().nullish(),
-  created_at: text,
-  processed_at: text,
-  updated_at: text,
-  cancelled_at: text,
-  currency: text,
-  financial_status: text,
-  customer: z.object({ id: text }).nullish(),
-  cart_token: anything,
-  checkout_id: anything,
-  checkout_token: anything,
-  note_attributes: lines(z.object({ name: z.string(), value: anything })).catch([]),
-  line_items: lines(
-    goodsSchema.extend({
-      quantity: amountSchema,
-      current_quantity: amountSchema.nullish(),
-      price: amountSchema,
-      discount_allocations: lines(z.object({ amount: amountSchema })).nullish(),
-    }),
-  ),
-  refunds: listOf(refundSchema, MAX_REFUNDS).nullish(),
-});
-type Order = z.infer<typeof orderSchema>;
+import { type Goods, isGoods, type Order, orderSchema, type Refund, refundSchema } from './order-schema.ts';
 
 /** Cart attributes that hold the storefront's session, the more telling first. The last two are Littledata's and RudderStack's. */
 const SESSION_ATTRIBUTES = [
@@ -62,19 +14,29 @@ const SESSION_ATTRIBUTES = [
   'segmentclientid',
   'rudderanonymousid',
 ];
-const UNPAID: unknown[] = ['pending', 'authorized', 'voided', 'expired'];
+const UNPAID: unknown[] = ['pending', 'authorized'];
+/** No money was taken, or all of it went back. The order may yet be paid, so its lines are emptied, not cancelled. */
+const NOT_SOLD: unknown[] = ['voided', 'expired', 'refunded'];
+
+const readStored = async (ledger: Ledger, orderId: string) =>
+  (await readOrdersSold(ledger, [readId('id', orderId)])).get(orderId);
+
+/** A line loses its `product_id` when the product is deleted. The stored order still has it. */
+async function restoreProductIds(ledger: Ledger, orderId: string, lines: Goods[]): Promise<void> {
+  const nameless = lines.filter((line) => line.id && !line.product_id);
+  const stored = nameless.length > 0 ? await readStored(ledger, orderId) : undefined;
+  for (const line of nameless) line.product_id = stored?.skusByLineId.get(String(line.id));
+}
 
 const lineIdOf = ({ line_item_id, line_item }: Refund['refund_line_items'][number]) =>
   line_item_id ?? line_item?.id;
 
-function cancelsOf(
-  orderId: string,
-  refund: Refund,
-  linesById?: Map<unknown, z.infer<typeof goodsSchema>>,
-): object[] {
+const byId = (lines: Goods[]) => new Map(lines.filter(({ id }) => id).map((line) => [line.id, line]));
+
+function cancelsOf(orderId: string, refund: Refund, linesById: Map<unknown, Goods>): object[] {
   const items = refund.refund_line_items.flatMap((refunded) => {
     const lineId = lineIdOf(refunded);
-    const line = refunded.line_item ?? linesById?.get(lineId);
+    const line = linesById.get(lineId) ?? refunded.line_item;
     const { quantity } = refunded;
     return line && isGoods(line) && quantity > 0 ? { productId: line.product_id, lineId, quantity } : [];
   });
@@ -89,17 +51,19 @@ function cancelsOf(
  * A line's `quantity` keeps the units that were taken out, and its `current_quantity` has lost them. Refunds become
  * cancels, so the line is stated with those units still in it, and without those that went by an edit or an exchange.
  */
-function itemsOf({ line_items, refunds }: Order): object[] {
+function itemsOf({ line_items, refunds, financial_status }: Order): object[] {
+  const isSold = !NOT_SOLD.includes(financial_status);
   const refundsByLine = groupBy(refunds?.flatMap((refund) => refund.refund_line_items) ?? [], lineIdOf);
   return line_items
     .filter((line) => isGoods(line) && (line.quantity !== 0 || line.id))
     .map(({ id, product_id, quantity, current_quantity, price, discount_allocations }) => {
       const refunded = sumOf(refundsByLine.get(id) ?? [], (line) => line.quantity);
       const discount = sumOf(discount_allocations ?? [], ({ amount }) => amount);
+      const stated = refunds && id ? Math.min((current_quantity ?? quantity) + refunded, quantity) : quantity;
       return {
         productId: product_id,
         lineId: id,
-        quantity: refunds && id ? Math.min((current_quantity ?? quantity) + refunded, quantity) : quantity,
+        quantity: isSold ? stated : Math.min(refunded, quantity),
         unitPrice: Math.max(price - discount / (quantity || 1), 0),
       };
     });
@@ -125,6 +89,9 @@ async function tieShopper(ledger: Ledger, order: Order) {
   return buyer;
 }
 
+/** They come from the signed body, so the same order is a duplicate under any topic or delivery id. */
+const idsOf = (orderId: string) => ({ eventId: `shopify:order:${orderId}`, orderId });
+
 /** `placed` says how far the topic vouches for the sale. */
 export async function readOrder(
   ledger: Ledger,
@@ -134,18 +101,18 @@ export async function readOrder(
   const order = validate(orderSchema, body);
   if (order.test) return [];
   const { id: orderId, currency, updated_at: updatedAt, cancelled_at } = order;
-  // The ids come from the signed body, so the same order is a duplicate under any topic or delivery id.
-  const common = { eventId: `shopify:order:${orderId}`, orderId };
+  const common = idsOf(orderId);
   // Cancelling the whole order leaves nothing, whichever refunds come before or after.
   const cancel = cancelled_at ? [{ ...common, type: 'cancel', userId: order.customer?.id }] : [];
+  await restoreProductIds(ledger, orderId, order.line_items);
   const items = itemsOf(order);
   if (placed === 'no' || items.length === 0) return cancel;
   // A shop that counts only paid orders still gets updates of the others.
   const isInDoubt = placed !== 'yes' && UNPAID.includes(order.financial_status);
-  if (isInDoubt && !(await readLinesLeft(ledger, [readId('id', orderId)])).has(orderId)) return cancel;
+  if (isInDoubt && !(await readStored(ledger, orderId))?.lines.size) return cancel;
 
   const occurredAt = order.processed_at ?? order.created_at;
-  const linesById = new Map(order.line_items.map((line) => [line.id, line]));
+  const linesById = byId(order.line_items);
   return [
     {
       ...common,
@@ -161,7 +128,13 @@ export async function readOrder(
   ];
 }
 
-export function readRefund(body: unknown): object[] {
+export function readDeletion(body: unknown): object[] {
+  return [{ ...idsOf(validate(orderSchema.pick({ id: true }), body).id), type: 'cancel' }];
+}
+
+export async function readRefund(ledger: Ledger, body: unknown): Promise<object[]> {
   const refund = validate(refundSchema.extend({ order_id: z.string() }), body);
-  return cancelsOf(refund.order_id, refund);
+  const goods = refund.refund_line_items.map((line) => ({ ...line.line_item, id: lineIdOf(line) }));
+  await restoreProductIds(ledger, refund.order_id, goods);
+  return cancelsOf(refund.order_id, refund, byId(goods));
 }

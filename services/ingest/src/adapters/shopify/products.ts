@@ -1,3 +1,4 @@
+import { readCategories } from '@bestboard/files/values';
 import { type Ledger, type ProductReport, reportProducts } from '@bestboard/ledger';
 import { listOf, OPEN_END_MS, readInstant, readProduct, validate } from '@bestboard/ranking';
 import { z } from 'zod';
@@ -39,7 +40,7 @@ const isForSale = ({ inventory_quantity, inventory_policy, inventory_management 
 /** Shopify's taxonomy, and the shop's own product type. A slash in either belongs to a step's name. */
 function categoriesOf({ category, product_type }: Product): string[] {
   return [category?.full_name, product_type]
-    .flatMap((path) => path?.replaceAll('/', '∕').replaceAll('>', '/') ?? [])
+    .flatMap((path) => (path ? readCategories([path], '>') : []))
     .filter((path) => !/^[\s/]*(Uncategorized|ALL)?\s*(\/|$)/.test(path));
 }
 
