@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { backUp, productIdOf, restore } from '@bestboard/testkit';
-import { FRONT_PAGE } from '../boards.ts';
+import { FRONT_PAGE, WHOLE_PAGE } from '../boards.ts';
 import { Violation } from '../patience.ts';
 import type { Shop } from '../shop.ts';
 import type { Stack } from '../stack.ts';
@@ -30,7 +30,7 @@ export async function backUpAndGoOn(stack: Stack, { client }: Shop): Promise<voi
     '/products',
     Array.from({ length: LOST_TAKEDOWNS }, (_, index) => ({ productId: productIdOf(index), hidden: true })),
   );
-  const { list } = await client.readExact(FRONT_PAGE, 100);
+  const { list } = await client.readExact(FRONT_PAGE, WHOLE_PAGE);
   if (!list.some(({ productId }) => productId === 'lost')) throw new Violation('nothing is there to lose');
   client.holdWrites();
 }
