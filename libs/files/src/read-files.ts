@@ -46,6 +46,8 @@ export interface FileReport {
   /** `--map` flags for unused columns that look like a field. */
   suggestions: string[];
   notes: string[];
+  /** What its types, and its statuses that cancel, were taken for: `{"type pv": "view"}`. */
+  meanings: Record<string, string>;
 }
 
 export interface RecordBatch {
@@ -91,6 +93,7 @@ function reportOf(path: string, layout: Layout): FileReport {
     suggestions: [...suggestions(layout).values()],
     sheet: layout.sheet ?? null,
     notes: [...layout.notes],
+    meanings: Object.fromEntries(layout.meanings),
   };
 }
 
@@ -148,6 +151,7 @@ export async function* readFiles(
     const onProgress = (bytesRead: number) => options.onProgress?.(doneBytes + bytesRead, totalBytes);
     try {
       for await (const rows of rawRecords(source, layout, { ...options, onProgress })) {
+        reader.knownMarks.set(file, layout.known?.decimalMark);
         const records = interpreter.take(await readValues(file, rows));
         questions.raise(rows.length);
         yield { file, records };

@@ -36,6 +36,39 @@ describe('Shopify', () => {
     ]);
   });
 
+  test("a spreadsheet's marks: an apostrophe is dropped, and a lost Id has a way out", async () => {
+    const rows = [
+      `#1,71,paid,4,4,0,${at},1,Cap,4,'007,0,true`,
+      `#2,5.00123E+12,paid,4,4,0,${at},1,Cap,4,CAP,0,true`,
+    ];
+    expect(await readLines(HEADER + rows.join('\n'))).toEqual([
+      '71 007 1×4',
+      expect.stringContaining('--map orderId=Name'),
+    ]);
+  });
+
+  test('products.json', async () => {
+    const variants = [
+      { id: 11, sku: 'S', price: '20.00', available: false },
+      { id: 12, sku: '', price: '9.00', available: false },
+    ];
+    const tee = { id: 1, title: 'Tee', handle: 'tee', vendor: 'Larch', product_type: 'Tees', variants };
+    expect(
+      await products(JSON.stringify({ products: [{ ...tee, image: { src: 'https://a.example/1.png' } }] })),
+    ).toEqual([
+      {
+        productId: '1',
+        name: 'Tee',
+        brand: 'Larch',
+        categories: ['Tees'],
+        imageUrl: 'https://a.example/1.png',
+        variantIds: ['11', 'S', '12'],
+        price: 9,
+        soldOut: true,
+      },
+    ]);
+  });
+
   test('orders are not taken for products', async () => {
     await expect(products(HEADER)).rejects.toThrow(
       'recognised as Shopify orders, which "bestboard import events" takes',
@@ -73,6 +106,24 @@ describe('WooCommerce', () => {
       { productId: 'TEE-S', parentId: '1', name: 'Tee - S', price: 8, hidden: false, soldOut: true },
       { productId: 'CAP', name: 'Cap', price: 10, hidden: true, soldOut: false },
     ]);
+  });
+
+  test('a variation with no SKU goes by its name too', async () => {
+    expect(
+      await products(
+        'ID,Type,SKU,Name,Regular price,Parent,Brands\n2,variation,,Tee - S,9,id:1,"Larch, Elm"',
+      ),
+    ).toMatchObject([{ productId: '2', parentId: '1', variantIds: ['Tee - S'], brand: 'Larch' }]);
+  });
+
+  test('orders with several columns for each line, or with units refunded', async () => {
+    const columns = [1, 2].flatMap((item) =>
+      ['id', 'SKU', 'Quantity', 'Total'].map((name) => `Product Item ${item} ${name}`),
+    );
+    const content = `order_id,order_date,status,line_item_1,${columns}
+5,2026-04-10,completed,,3,CAP,2,18,4,,1,8
+6,2026-04-10,completed,sku:CAP|quantity:2|total:18|refunded:9|refunded_qty:-1,3,CAP,2,18,,,,`;
+    expect(await readLines(content)).toEqual(['5 CAP 2×9', '5 4 1×8', '6 CAP 1×9']);
   });
 
   test('orders with a row for each line', async () => {
@@ -159,6 +210,7 @@ test.each([
       name: 'Tee & top',
       url: 'https://a.example/p',
       price: 8,
+      currency: 'USD',
       soldOut: true,
       categories: ['Food, Drinks/Tea', 'Sale'],
     },
@@ -186,10 +238,21 @@ describe('Korean platforms', () => {
     ]);
   });
 
+  test("Cafe24's discounts, cancels and thousands", async () => {
+    const rows = ['취소안함', '취소', '부분취소'].map(
+      (word, order) => `${order}-01,2026-04-10,71,2,"20,000","8,000",${word}`,
+    );
+    expect(
+      await readLines(
+        `품목별 주문번호,주문일시,상품번호,수량,상품구매금액(KRW),상품별 추가할인금액,취소구분\n${rows.join('\n')}`,
+      ),
+    ).toEqual(['0 71 2×6000 KRW', '1 71 2×6000 KRW returned', '2 71 2×6000 KRW returned']);
+  });
+
   test('Naver Smart Store', async () => {
     const orders = `발주 확인 안내
 상품주문번호,주문번호,구매자ID,주문상태,클레임상태,결제일,상품번호,상품명,수량,상품가격,최종 상품별 할인액,최종 상품별 총 주문금액
-11,1,abcd****,구매확정,,2026.04.10 09:00,71,양말,2,5000,1000,9000
+11,1,abcd****,구매확정,,2026.04.10 09:00,71,양말,2,5000,1000,"9,000"
 12,1,abcd****,배송완료,반품완료,2026.04.10 09:00,72,모자,1,8000,0,8000`;
     expect(await readLines(orders)).toEqual(['1 71 2×4500', '1 72 1×8000 returned']);
     expect(await reportOn(orders)).toMatchObject({
@@ -223,6 +286,10 @@ test.each([
   ['status', 'Draft', { hidden: true }],
   ['status', '판매중', { hidden: false, soldOut: false }],
   ['published', 'FALSE', { hidden: true }],
+  ['UnitsInStock', '0', { soldOut: true }],
+  ['is_discontinued', '1', { hidden: true }],
+  ['deleted_at', '2026-01-01', { hidden: true }],
+  ['disabled', '0', { hidden: false }],
   ['parent_sku', 'tee', { parentId: 'tee' }],
 ])('in any catalogue, %s "%s"', async (column, cell, fields) => {
   expect(await products(`sku\t${column}\np\t${cell}`)).toEqual([{ productId: 'p', ...fields }]);

@@ -48,6 +48,39 @@ describe('statuses', () => {
     expect(await readLines(content)).toEqual(['- a 1×? returned', '- b 1×? returned', '- c 1×?']);
   });
 
+  test.each([
+    ['refund_status', 'Completed', ' returned'],
+    ['return_status', 'Approved', ' returned'],
+    ['return_status', 'Rejected', ''],
+    ['return_status', 'Not Returned', ''],
+    ['cancel_status', 'Cancelled', ' returned'],
+    ['is_test,is_deleted', 'false,true', ' returned'],
+    ['deleted_at', '2026-04-11', ' returned'],
+  ])('%s of %s', async (header, row, mark) => {
+    expect(await readLines(`sku,${header}\np,${row}`)).toEqual([`- p 1×?${mark}`]);
+  });
+
+  test("a return's status is not read backwards as the order's", async () => {
+    const map = [['status', 'return_status']] as const;
+    expect(await readLines('sku,return_status\na,Approved\nb,Rejected', { map })).toEqual([
+      '- a 1×? returned',
+      '- b 1×?',
+    ]);
+  });
+
+  test('a mark takes several columns, and none that the file lacks', async () => {
+    const map = [
+      ['cancelMark', 'why'],
+      ['cancelMark', 'fault'],
+    ] as const;
+    expect(await readLines('sku,why,fault\na,late,\nb,-,torn\nc,,', { map })).toEqual([
+      '- a 1×? returned',
+      '- b 1×? returned',
+      '- c 1×?',
+    ]);
+    await expect(readLines('sku,why\na,', { map })).rejects.toThrow('no column "fault"');
+  });
+
   test('only an order has one, and a declined refund takes nothing back', async () => {
     expect(await readLines('type,sku,status\nview,a,200\nrefund,b,declined')).toEqual(['- a 1×?', 'ignored']);
   });
@@ -101,6 +134,42 @@ describe('money', () => {
   });
 });
 
+describe("a sum that may be the order's", () => {
+  test.each([
+    ['price,discount_amount', '60,10', '40,10', 'orderDiscount=discount_amount', ['1×54', '1×36']],
+    ['price,discount_amount', '60,10', '40,', 'orderDiscount=discount_amount', ['1×54', '1×36']],
+    ['price,revenue', '60,90', '40,90', 'orderTotal=revenue', ['1×54', '1×36']],
+    ['qty,line_total', '1,30', '2,30', 'orderTotal=line_total', ['1×10', '2×10']],
+    [
+      'qty_ordered,item_id,price,discount_amount',
+      '1,1,60,10',
+      '1,2,40,10',
+      'orderDiscount=discount_amount',
+      ['1×54', '1×36'],
+    ],
+  ])('is asked about: %s of %s and %s', async (header, a, b, advice, [first, second]) => {
+    const content = `order_id,sku,${header}\n1,a,${a}\n1,b,${b}`;
+    await expect(readLines(content)).rejects.toThrow(`Pass --map ${advice} if it is the order's`);
+    const map = [advice.split('=') as [string, string]];
+    expect(await readLines(content, { map })).toEqual([`1 a ${first}`, `1 b ${second}`]);
+  });
+
+  test.each([
+    'Sales\n1,a,9\n1,b,9\n2,a,9\n2,c,5',
+    'price,revenue\n1,a,9,9\n1,b,9,9',
+    'price,line_discount\n1,a,9,1\n1,b,5,1',
+  ])("is the line's in %j", async (rest) => {
+    expect(await readLines(`order_id,sku,${rest}`)).toContainEqual(expect.stringMatching(/^1 a 1×[89]$/));
+  });
+});
+
+test.each([
+  ['2026-04-10', '2026-05-01 03:00', '2026-04-10T00:00:00'],
+  ['2026-04-10', '2026-04-11 03:00', '2026-04-11T03:00:00'],
+])('an order of %s, in a row created at %s', async (date, time, occurredAt) => {
+  expect(await read(`sku,order_date,created_at\np,${date},${time}`)).toMatchObject([{ occurredAt }]);
+});
+
 describe('rows of one order', () => {
   const HEADER = 'order_id,time,user_id,status,currency,sku,price\n';
 
@@ -118,6 +187,16 @@ describe('rows of one order', () => {
   test('where sound orders have no status, a row keeps its own', async () => {
     const rows = '1,2026-04-10,u,returned,,a,1\n1,2026-04-10,u,,,b,2\n2,2026-04-10,u,,,c,3';
     expect(await readLines(HEADER + rows)).toEqual(['1 a 1×1 returned', '1 b 1×2', '2 c 1×3']);
+  });
+
+  test("a row with no status takes its order's from further up, and cannot from further down", async () => {
+    const rows = ['1,2026-04-10,u,cancelled,,a,1', '2,2026-04-10,u,paid,,b,2', '1,2026-04-10,u,,,c,3'];
+    expect(await readLines(HEADER + rows.join('\n'))).toEqual([
+      '1 a 1×1 returned',
+      '2 b 1×2',
+      '1 c 1×3 returned',
+    ]);
+    await expect(readLines(HEADER + rows.toReversed().join('\n'))).rejects.toThrow('Sort the file by order');
   });
 
   test("an order's own row is no line, and neither is a row of totals", async () => {

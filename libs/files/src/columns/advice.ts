@@ -4,12 +4,17 @@ import { fits, most } from './cell-tests.ts';
 import { flagText, foldColumn } from './column-names.ts';
 import type { Field } from './fields.ts';
 import type { Layout } from './layout.ts';
+import { checkProductIds } from './product-ids.ts';
 
 const MAX_LISTED_COLUMNS = 30;
 export const MAX_JUDGED_NAME_CHARACTERS = 100;
 
 export function isLikely({ likely, unlikely }: Field, foldedName: string): boolean {
   return likely?.test(foldedName) === true && !unlikely?.test(foldedName);
+}
+
+function rankOf({ likeliest, lastResort }: Field, name: string): number {
+  return Number(likeliest?.test(foldColumn(name)) ?? 0) - Number(lastResort?.test(foldColumn(name)) ?? 0);
 }
 
 /** A `--map` for each field that has no column, where an unused one has a likely name and values that fit. */
@@ -26,10 +31,11 @@ export function suggestions(layout: Layout): Map<string, string> {
     if ((name === 'unitPrice' || name === 'lineTotal') && (has('unitPrice') || has('lineTotal'))) continue;
     // Only a time of day adds to a date. Any other time would take its place.
     const test = name === 'occurredAt' && has('date') ? most((cell) => isTimeOfDay(String(cell))) : undefined;
-    const column = [...free].find((each) => {
+    const likely = [...free].filter((each) => {
       const cells = sample.get(each) ?? [];
       return isLikely(field, foldColumn(each)) && (test ? test(cells) : fits(field, cells));
     });
+    const [column] = likely.sort((a, b) => rankOf(field, b) - rankOf(field, a));
     // What a known export does not read has been left on purpose.
     if (column === undefined || (known && name !== 'productId' && name !== 'occurredAt')) continue;
     free.delete(column);
@@ -58,6 +64,10 @@ export function checkColumns(layout: Layout, required: readonly string[]): void 
       throw new InputError(`it has no column ${quote(column)} for --map ${field}. ${columns}`);
     }
   }
+  const folded = [...sample.keys()].map(foldColumn);
+  const lacking = matcher.mappedMarks.find((column) => !folded.includes(foldColumn(column)));
+  if (lacking) throw new InputError(`it has no column ${quote(lacking)} for --map. ${columns}`);
+  checkProductIds(layout);
   const flags = suggestions(layout);
   const missing = required.filter((field) => !provides(layout, field, flags));
   if (missing.length === 0) return;

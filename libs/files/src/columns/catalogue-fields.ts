@@ -10,6 +10,7 @@ export const PRODUCT_FIELDS = {
   brand,
   price: { ...unitPrice, aliases: ['unitPrice', '판매가', 'regularPrice'] },
   salePrice: field('number', 'specialPrice'),
+  currency: field('currency', 'currencyCode priceCurrency'),
   imageUrl: field('text', 'image imageLink imageSrc', {
     likely: /image|photo|picture|thumbnail/,
     fits: most(isAddress),
@@ -21,9 +22,13 @@ export const PRODUCT_FIELDS = {
   /** Yes or no, a word such as `out of stock`, or the units in stock. */
   inStock: field(
     'keyword',
-    'isInStock availability stockStatus stock stockQuantity stockQty inventory inventoryQuantity 재고 재고수량',
+    'isInStock availability stockStatus stock stockQuantity stockQty unitsInStock inventory inventoryQuantity 재고 재고수량',
   ),
   hidden: field('flag', 'isHidden discontinued archived isDeleted'),
+  hideMark: field(
+    'mark',
+    'deleted deletedAt isDiscontinued discontinuedAt isArchived archivedAt disabled isDisabled inactive',
+  ),
   visible: field(
     'keyword',
     'isVisible visibility published isPublished active isActive enabled 진열상태 전시상태',

@@ -1,9 +1,10 @@
-import { InputError, orInputError } from '@bestboard/ranking';
+import { DAY_MS, InputError, orInputError } from '@bestboard/ranking';
 import { isNo, isYes, readIdCell } from '../values/cells.ts';
 import { currencyOf } from '../values/currencies.ts';
 import { possibleNumbers, readNumber } from '../values/numbers.ts';
 import { readTime } from '../values/times.ts';
-import type { CellsTest, Field, ValueType } from './fields.ts';
+import { foldColumn } from './column-names.ts';
+import type { CellsTest, Field, Sample, ValueType } from './fields.ts';
 
 /** Real columns have a bad cell here and there. */
 const MOST = 0.8;
@@ -30,6 +31,33 @@ export function tellWhatDiscount(cells: readonly unknown[]): boolean {
   const isLarge = (cell: unknown) =>
     possibleNumbers(cell).some((number) => Math.abs(number) > 100) && !isFraction(cell);
   return given.length > 0 && (given.every(hasSign) || given.some(isLarge));
+}
+
+/** Under `discount_percent`, `0.2` may be a fifth or a five-hundredth. */
+export function areSurelyPercentages(cells: readonly unknown[]): boolean {
+  const given = cells.filter((cell) => !isZero(cell));
+  return given.length === 0 || !given.every(isFraction);
+}
+
+const ORDER_DATE = /^(?:order|purchase|transaction)date$|^주문일자?$/;
+/** A day's times lie this far from its noon at most, whatever their zones. */
+const SAME_DAY_MS = 1.1 * DAY_MS;
+
+const instantsOf = (cell: unknown) =>
+  Object.values(readTime(cell)).flatMap((time) => {
+    if (typeof time === 'number') return time < 1e11 ? time * 1000 : time;
+    return time === undefined ? [] : Date.parse(`${time.slice(0, 19)}Z`);
+  });
+
+/** A `created_at` that is days from the `order_date` beside it tells when the row was written. */
+export function agreeWithOrderDate(cells: readonly unknown[], sample: Sample): boolean {
+  const dates = [...sample].find(([name]) => ORDER_DATE.test(foldColumn(name)))?.[1];
+  if (dates?.length !== cells.length) return true;
+  return cells.every((cell, row) => {
+    const noons = instantsOf(dates[row]).map((ms) => ms - (ms % DAY_MS) + DAY_MS / 2);
+    const gapsMs = instantsOf(cell).flatMap((ms) => noons.map((noonMs) => Math.abs(ms - noonMs)));
+    return gapsMs.length === 0 || Math.min(...gapsMs) <= SAME_DAY_MS;
+  });
 }
 
 const TESTS_BY_TYPE: Partial<Record<ValueType, CellsTest>> = {

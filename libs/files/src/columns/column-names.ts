@@ -21,6 +21,7 @@ export function foldColumn(name: string): string {
   return name.length > MAX_REMEMBERED_CHARACTERS ? fold(name) : folded.memo(name);
 }
 
+export const namesCents = (name: string) => /(?<!per)(?:cents|pence)\W*$/i.test(name);
 export const namesUtc = (name: string) => UTC_IN_NAME.test(name);
 
 /** The code of the currency in `Price (EUR)`. */

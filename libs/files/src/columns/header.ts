@@ -3,12 +3,14 @@ import { recognise } from '../exports/recognise.ts';
 import type { TableRow } from '../formats/rows.ts';
 import { MAX_COLUMNS } from '../limits.ts';
 import { usualType } from '../meaning/event-types.ts';
+import { usualOrderStatus } from '../meaning/order-statuses.ts';
 import { isNumber, isTime, most } from './cell-tests.ts';
 import { flagText } from './column-names.ts';
 import type { ColumnMatcher } from './matcher.ts';
 import { filled } from './raw-record.ts';
 
 const MAX_SHOWN_CELLS = 12;
+const UNKNOWN_COLUMN = 'FIELD';
 
 export const namesOf = (row: TableRow) => row.cells.map((cell) => String(cell).trim());
 
@@ -31,9 +33,14 @@ function guessColumns(rows: TableRow[], { fields }: ColumnMatcher): string[] {
     ? columns.findLastIndex(most((cell) => isTime(cell) && !/^\d{1,9}$/.test(String(cell))))
     : -1;
   const type = isEventFile ? columns.findIndex(most(usualType)) : -1;
+  const status = isEventFile ? columns.findIndex(most(usualOrderStatus)) : -1;
+  // With no types it is no log, and nothing tells an id from a quantity or a price.
+  const isUnclear = isEventFile && type < 0 && columns.length > ids.length + 1;
   return columns.map((_, index) => {
     if (index === time) return 'occurredAt';
-    return index === type ? 'type' : (ids.shift() ?? '');
+    if (index === type) return 'type';
+    if (index === status) return 'status';
+    return isUnclear ? UNKNOWN_COLUMN : (ids.shift() ?? '');
   });
 }
 
@@ -61,9 +68,12 @@ export function findHeader(candidates: TableRow[], matcher: ColumnMatcher): Tabl
   const shown = first.cells
     .slice(0, MAX_SHOWN_CELLS)
     .map((cell) => quote(cell instanceof Date ? cell.toJSON() : cell));
-  const guess = flagText('--columns', guessColumns(rows, matcher).join(','));
+  const guess = guessColumns(rows, matcher);
+  const task = guess.includes(UNKNOWN_COLUMN)
+    ? `Put productId, orderId, userId, quantity, unitPrice or another field for each ${UNKNOWN_COLUMN}`
+    : 'Check which id is which in this guess';
   throw new InputError(
     `it has no header row: line ${first.line} holds ${shown.join(', ')}. Name its columns in their order, ` +
-      `with no name for those to skip. Check which id is which in this guess. Try: ${guess}`,
+      `with no name for those to skip. ${task}. Try: ${flagText('--columns', guess.join(','))}`,
   );
 }

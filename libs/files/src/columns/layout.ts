@@ -28,6 +28,8 @@ export class Layout {
   readonly used = new Map<string, string[]>();
   /** What the user should know about how the file was read. */
   readonly notes = new Set<string>();
+  /** The words whose rows a later import could not read another way, with what they were taken for. */
+  readonly meanings = new Map<string, string>();
   sheet: string | undefined;
   private readonly pickersByNames = new LRUCache<string, ValuePicker>({ max: 100 });
 
@@ -69,6 +71,16 @@ export class Layout {
 
   pickFromRecord(record: unknown): RawValues {
     return this.withItems(this.pickFromObject(record));
+  }
+
+  /** The first column that a field is read from, or an empty name. */
+  columnOf(field: string): string {
+    return this.used.get(field)?.[0] ?? '';
+  }
+
+  /** The cells that the field's column has filled in the first records. */
+  cellsOf(field: string): readonly unknown[] {
+    return this.sample.get(this.columnOf(field)) ?? [];
   }
 
   unused(): string[] {
@@ -113,6 +125,6 @@ export class Layout {
   private pickerOf(names: readonly string[], columns: Columns): ValuePicker {
     this.noteUse(names, columns);
     const suspects = findSuspects(this.vocabulary.topics, names, columns, this);
-    return withSuspects(createValuePicker(names, columns), suspects);
+    return withSuspects(createValuePicker(names, columns, this.matcher.fields), suspects);
   }
 }

@@ -1,22 +1,20 @@
 import { InputError, quote, unknownChoice } from '@bestboard/ranking';
-import type { Derived, KnownExport, Source } from '../exports/known-export.ts';
+import type { KnownExport, Source } from '../exports/known-export.ts';
 import { commaList } from '../values/categories.ts';
+import { isMarked } from '../values/cells.ts';
 import { foldColumn } from './column-names.ts';
-import type { Fields } from './fields.ts';
+import type { Fields, Sample } from './fields.ts';
 
 export interface Column {
   /** Of the cells that the value comes from. -1 stands for one that the file lacks. */
   indexes: number[];
   /** By default, the first of them that is filled. */
-  read?: Derived['read'] | undefined;
+  read?: ((cells: unknown[]) => unknown) | undefined;
   foundBy: 'flag' | 'export' | 'name';
 }
 
 /** By field. */
 export type Columns = Map<string, Column>;
-
-/** The filled cells of each column in a file's first records, by the column's name. */
-export type Sample = ReadonlyMap<string, readonly unknown[]>;
 
 export interface Naming {
   /** Field and column, as given with `--map`. An empty column leaves the field unread. */
@@ -39,12 +37,18 @@ function exportColumn(source: Source, names: readonly string[], folded: string[]
     from instanceof RegExp
       ? folded.flatMap((name, index) => (from.test(name) ? index : []))
       : from.map((column) => indexOf(column, names, folded));
-  return indexes.some((index) => index >= 0) ? { indexes, read, foundBy: 'export' } : undefined;
+  if (indexes.every((index) => index < 0)) return undefined;
+  const ownNames = indexes.map((index) => folded[index] ?? '');
+  return { indexes, read: read && ((cells) => read(cells, ownNames)), foundBy: 'export' };
 }
+
+const firstMark = (cells: unknown[]) => cells.find(isMarked) ?? cells.find((cell) => cell !== undefined);
 
 /** Finds the fields of one kind of file among column names. */
 export class ColumnMatcher {
   readonly mapped = new Map<string, string>();
+  /** The columns that `--map` adds to a mark's own. */
+  readonly mappedMarks: string[] = [];
   private readonly namesByField = new Map<string, string[]>();
   private readonly ignored: Set<string>;
 
@@ -63,7 +67,10 @@ export class ColumnMatcher {
       const field = [...this.namesByField].find(([, names]) => names.includes(foldColumn(given)))?.[0];
       if (!field) throw unknownChoice('--map field', given, [...this.namesByField.keys()]);
       if (this.mapped.has(field)) throw new InputError(`--map names ${field} twice`);
-      this.mapped.set(field, column);
+      if (column !== '' && fields[field]?.type === 'mark') {
+        this.mappedMarks.push(column);
+        this.namesByField.get(field)?.push(foldColumn(column));
+      } else this.mapped.set(field, column);
     }
   }
 
@@ -72,7 +79,7 @@ export class ColumnMatcher {
   }
 
   /** `--map` comes first, then what a known export's columns mean, then the fields' usual names. */
-  match(names: readonly string[], sample?: Sample, known?: KnownExport): Columns {
+  match(names: readonly string[], sample: Sample = new Map(), known?: KnownExport): Columns {
     const folded = names.map(foldColumn).map((name) => (this.ignored.has(name) ? '' : name));
     const columns: Columns = new Map();
     for (const [field, column] of this.mapped) {
@@ -94,10 +101,16 @@ export class ColumnMatcher {
       if (this.mapped.has(field) || known?.columns[field]) continue;
       const name = fieldNames.find((each) => present.has(each));
       if (!name) continue;
-      const index = folded.indexOf(name);
-      const isOwnName = name === field.toLowerCase();
-      if (isOwnName && this.fields[field]?.ownNameIf?.(sample?.get(names[index] ?? '') ?? []) === false)
+      const { type, ownNameIf, byNameIf } = this.fields[field] ?? {};
+      if (type === 'mark') {
+        const indexes = folded.flatMap((each, index) => (fieldNames.includes(each) ? index : []));
+        columns.set(field, { indexes, read: firstMark, foundBy: 'name' });
         continue;
+      }
+      const index = folded.indexOf(name);
+      const cells = sample.get(names[index] ?? '') ?? [];
+      if (name === field.toLowerCase() && ownNameIf?.(cells) === false) continue;
+      if (byNameIf?.(cells, sample) === false) continue;
       present.delete(name);
       columns.set(field, {
         indexes: [index],

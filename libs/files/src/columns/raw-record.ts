@@ -1,6 +1,8 @@
 import type { Place } from '../formats/rows.ts';
+import { Cents } from '../values/numbers.ts';
 import { joinDateAndTime, UtcTime } from '../values/times.ts';
-import { currencyInName, namesUtc } from './column-names.ts';
+import { currencyInName, namesCents, namesUtc } from './column-names.ts';
+import type { Fields } from './fields.ts';
 import type { Column, Columns } from './matcher.ts';
 
 /** Values as the file has them, under their fields' names. Blank ones are left out. */
@@ -12,6 +14,8 @@ export interface RawRecord extends Place {
 
 /** What databases and analytics tools write for "no value". */
 const BLANKS = new Set(['', 'NULL', 'null', '\\N', '(not set)']);
+/** Their smallest unit, which programs call cents, is a whole one. */
+const HAS_NO_CENTS = /^(?:JPY|KRW|VND|CLP|ISK)$/i;
 
 export type ValuePicker = (cells: readonly unknown[]) => RawValues;
 
@@ -31,11 +35,12 @@ function valueIn({ indexes, read }: Column, cells: readonly unknown[]): unknown 
   return undefined;
 }
 
-export function createValuePicker(names: readonly string[], columns: Columns): ValuePicker {
+export function createValuePicker(names: readonly string[], columns: Columns, fields: Fields): ValuePicker {
   const nameOf = (field: string) =>
     names[columns.get(field)?.indexes.find((index) => index >= 0) ?? -1] ?? '';
   const timesAreUtc = namesUtc(nameOf('occurredAt')) || namesUtc(nameOf('date'));
   const currency = currencyInName(nameOf('lineTotal') || nameOf('unitPrice'));
+  const inCents = [...columns.keys()].filter((field) => fields[field]?.isMoney && namesCents(nameOf(field)));
 
   return (cells) => {
     const values: RawValues = {};
@@ -52,6 +57,9 @@ export function createValuePicker(names: readonly string[], columns: Columns): V
     if (timesAreUtc && values.occurredAt !== undefined) values.occurredAt = new UtcTime(values.occurredAt);
     // `Price (USD)` is in dollars, whatever a currency column says that the shopper paid in.
     if (currency) values.currency = currency;
+    for (const field of inCents)
+      if (field in values && !HAS_NO_CENTS.test(String(values.currency)))
+        values[field] = new Cents(values[field]);
     return values;
   };
 }

@@ -6,6 +6,9 @@ export const CAFE24_ORDERS: KnownExport = {
   kind: 'events',
   headers: [['품목별 주문번호'], ['주문번호', '주문상품명(옵션포함)']],
   type: 'order',
+  decimalMark: '.',
+  // It stands on the lines that were cancelled, and 취소안함 on the others.
+  statuses: { 부분취소: 'cancelled' },
   columns: {
     // A line's number is its order's with `-01` after it.
     orderId: derived(['주문번호', '품목별 주문번호'], ([order, line]) =>
@@ -20,13 +23,18 @@ export const CAFE24_ORDERS: KnownExport = {
     lineTotal: ['품목별 결제금액', '상품구매금액'],
     status: [],
     lineStatus: ['주문상태', '주문상태정보'],
-    discount: [],
+    refundStatus: '취소구분',
+    // What was paid for the line has had it taken off.
+    discount: derived(['상품별 추가할인금액', '품목별 결제금액'], ([discount, paid]) =>
+      paid === undefined ? discount : undefined,
+    ),
   },
 };
 
 export const CAFE24_PRODUCTS: KnownExport = {
   name: 'Cafe24 products',
   kind: 'products',
+  decimalMark: '.',
   headers: [['상품코드', '진열상태', '판매상태']],
   columns: {
     productId: ['상품번호', '상품코드'],

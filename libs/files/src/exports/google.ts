@@ -5,7 +5,9 @@ import { derived, joined, type KnownExport, lastingSalePrice } from './known-exp
 /** `event_params` is a list of `{key, value: {string_value, int_value, …}}`. */
 function parameter(parameters: unknown, key: string): unknown {
   const found = Array.isArray(parameters) ? parameters.find((each) => each?.key === key) : undefined;
-  return isObject(found?.value) ? (found.value.string_value ?? found.value.int_value) : undefined;
+  return isObject(found?.value)
+    ? (found.value.string_value ?? found.value.int_value ?? found.value.double_value)
+    : undefined;
 }
 
 const TRANSACTION = ['ecommerce.transaction_id', 'transaction_id', 'event_params'];
@@ -31,6 +33,11 @@ export const GA4_EVENTS: KnownExport = {
     currency: derived(
       ['currency', 'event_params'],
       ([code, parameters]) => code ?? parameter(parameters, 'currency'),
+    ),
+    refundAmount: derived(
+      ['event_name', 'ecommerce.refund_value', 'refund_value', 'event_params'],
+      ([name, nested, flat, parameters]) =>
+        name === 'refund' ? (nested ?? flat ?? parameter(parameters, 'value')) : undefined,
     ),
     productId: ['item_id', 'items.item_id', 'item_name', 'items.item_name'],
     name: ['item_name', 'items.item_name'],

@@ -1,11 +1,12 @@
 import type { TypeMeaning } from '@bestboard/ranking';
 import type { FileKind } from '../columns/fields.ts';
 import type { OrderStatus } from '../meaning/order-statuses.ts';
+import type { DecimalMark } from '../values/numbers.ts';
 
 /** A value made from several cells, or from one that needs taking apart. A blank cell is undefined. */
 export interface Derived {
   from: readonly string[] | RegExp;
-  read(cells: unknown[]): unknown;
+  read(cells: unknown[], foldedNames: readonly string[]): unknown;
 }
 
 /** Of several columns, each row takes the first that it has a value in. None leaves the field unread. */
@@ -25,6 +26,8 @@ export interface KnownExport {
   otherTypes?: TypeMeaning;
   /** The statuses whose meaning is the platform's own, by their folded names. */
   statuses?: Record<string, OrderStatus>;
+  /** What settles `30,000`, where the platform writes numbers one way only. */
+  decimalMark?: DecimalMark;
   /** `status` speaks of the whole order, also of lines that another source gave other ids. */
   statusIsOfOrder?: boolean;
 }

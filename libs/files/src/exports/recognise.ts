@@ -5,13 +5,14 @@ import { GA4_EVENTS, MERCHANT_FEED } from './google.ts';
 import type { KnownExport } from './known-export.ts';
 import { MAGENTO_ORDERS, MAGENTO_PRODUCTS } from './magento.ts';
 import { NAVER_ORDERS, NAVER_PRODUCTS } from './naver.ts';
-import { SHOPIFY_ORDERS, SHOPIFY_PRODUCTS } from './shopify.ts';
+import { SHOPIFY_ORDERS, SHOPIFY_PRODUCTS, SHOPIFY_PRODUCTS_JSON } from './shopify.ts';
 import { WOOCOMMERCE_ORDER_LINES, WOOCOMMERCE_ORDERS, WOOCOMMERCE_PRODUCTS } from './woocommerce.ts';
 
 /** The first that fits stands, so those with the plainest headers come last. */
 const KNOWN_EXPORTS = [
   SHOPIFY_ORDERS,
   SHOPIFY_PRODUCTS,
+  SHOPIFY_PRODUCTS_JSON,
   AMAZON_ORDERS,
   GA4_EVENTS,
   CAFE24_ORDERS,

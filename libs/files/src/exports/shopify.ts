@@ -1,6 +1,10 @@
+import { isObject } from '@bestboard/ranking';
 import { asOneStep } from '../values/categories.ts';
 import { isNo } from '../values/cells.ts';
-import { derived, type KnownExport } from './known-export.ts';
+import { derived, fromText, type KnownExport } from './known-export.ts';
+
+/** An apostrophe keeps spreadsheets from reading digits as a number. */
+const skuOf = (cell: unknown) => (typeof cell === 'string' ? cell.replace(/^'/, '') : cell);
 
 /** A row for each line. Only an order's first row has its id, status, currency and sums. */
 export const SHOPIFY_ORDERS: KnownExport = {
@@ -17,7 +21,7 @@ export const SHOPIFY_ORDERS: KnownExport = {
     orderId: 'Id',
     orderName: ['Name', 'Order ID'],
     occurredAt: 'Created at',
-    productId: ['Lineitem sku', 'Lineitem name'],
+    productId: derived(['Lineitem sku', 'Lineitem name'], ([sku, name]) => skuOf(sku) ?? name),
     name: 'Lineitem name',
     brand: 'Vendor',
     quantity: 'Lineitem quantity',
@@ -46,10 +50,7 @@ export const SHOPIFY_PRODUCTS: KnownExport = {
   ],
   columns: {
     parentId: ['Handle', 'URL handle'],
-    // An apostrophe keeps spreadsheets from reading digits as a number.
-    productId: derived(['Variant SKU', 'SKU'], ([old, sku = old]) =>
-      typeof sku === 'string' ? sku.replace(/^'/, '') : sku,
-    ),
+    productId: derived(['Variant SKU', 'SKU'], ([old, sku = old]) => skuOf(sku)),
     // An order names a variant that has no SKU by these, after the product's title.
     nameSuffix: derived(['Option1 Value', 'Option2 Value', 'Option3 Value'], (cells) => {
       const options = cells.filter((cell) => cell !== undefined).join(' / ');
@@ -77,5 +78,35 @@ export const SHOPIFY_PRODUCTS: KnownExport = {
         return tracker === undefined || /^(?:continue|true)$/i.test(String(policy)) ? true : count;
       },
     ),
+  },
+};
+
+const objectsIn = (cell: unknown) => (Array.isArray(cell) ? cell.filter(isObject) : []);
+const fromVariants = (read: (variants: Record<string, unknown>[]) => unknown) =>
+  derived('variants', ([cell]) => (objectsIn(cell).length > 0 ? read(objectsIn(cell)) : undefined));
+
+/** The storefront says `available`. The admin's count holds only for stock that is tracked and may not be oversold. */
+const isAvailable = (variant: Record<string, unknown>) =>
+  variant.available ??
+  (!variant.inventory_management ||
+    variant.inventory_policy === 'continue' ||
+    Number(variant.inventory_quantity) > 0);
+
+/** The `products.json` of the storefront or the admin API. It has the ids that webhooks know products by. */
+export const SHOPIFY_PRODUCTS_JSON: KnownExport = {
+  name: 'Shopify products.json',
+  kind: 'products',
+  headers: [['id', 'handle', 'title', 'vendor', 'product_type', 'variants']],
+  columns: {
+    productId: 'id',
+    name: 'title',
+    brand: 'vendor',
+    categories: fromText('product_type', (type) => [asOneStep(type)]),
+    imageUrl: derived(['image.src', 'images'], ([main, all]) => main ?? objectsIn(all)[0]?.src),
+    variantIds: fromVariants((variants) => variants.flatMap(({ id, sku }) => [id, sku]).filter(Boolean)),
+    price: fromVariants(
+      (variants) => variants.map(({ price }) => price).sort((a, b) => Number(a) - Number(b))[0],
+    ),
+    inStock: fromVariants((variants) => variants.some(isAvailable)),
   },
 };

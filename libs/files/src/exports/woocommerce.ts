@@ -1,3 +1,4 @@
+import { getOrAdd } from '@bestboard/ranking';
 import { asOneStep, splitAtCommas } from '../values/categories.ts';
 import { derived, fromText, type KnownExport, lastingSalePrice } from './known-export.ts';
 
@@ -9,6 +10,13 @@ export const WOOCOMMERCE_PRODUCTS: KnownExport = {
   columns: {
     productId: ['SKU', 'ID'],
     parentId: fromText('Parent', (parent) => parent.replace(/^id:/, '')),
+    // An export of orders may have nothing but the name for goods with no SKU.
+    variantIds: derived(['SKU', 'Name', 'Type'], ([sku, name, type]) =>
+      sku === undefined && name !== undefined && type !== 'variable' ? [name] : undefined,
+    ),
+    brand: derived(['Brands', 'Brand'], ([list, one]) =>
+      typeof list === 'string' ? splitAtCommas(list)[0] : one,
+    ),
     price: 'Regular price',
     salePrice: lastingSalePrice('Sale price', 'Date sale price starts', 'Date sale price ends'),
     categories: fromText('Categories', (list) => splitAtCommas(list).map(asOneStep)),
@@ -59,17 +67,38 @@ function readLine(cell: unknown): Record<string, string> {
   return Object.fromEntries(pairs.reverse());
 }
 
-/** WebToffee's plugin writes a row for each order, with a column for each of its lines. */
+const LINE_COLUMN = /^lineitem\d+$|^productitem(\d+)(name|id|sku|quantity|total)$/;
+
+/** A line is in one cell, or in several such as `Product Item 1 SKU`. An export may have it both ways. */
+function readLines(cells: unknown[], names: readonly string[]): Record<string, unknown>[] {
+  const whole: Record<string, unknown>[] = [];
+  const byNumber = new Map<string, Record<string, unknown>>();
+  for (const [index, cell] of cells.entries()) {
+    if (cell === undefined) continue;
+    const [, number, key = ''] = LINE_COLUMN.exec(names[index] ?? '') ?? [];
+    if (number === undefined) whole.push(readLine(cell));
+    else
+      getOrAdd(byNumber, number, (): Record<string, unknown> => ({}))[key === 'id' ? 'product_id' : key] =
+        cell;
+  }
+  return whole.length > 0 ? whole : [...byNumber.values()];
+}
+
+/** WebToffee's plugin writes a row for each order, with columns for each of its lines. */
 export const WOOCOMMERCE_ORDERS: KnownExport = {
   name: 'WooCommerce orders (WebToffee)',
   kind: 'events',
-  headers: [['order_date', 'line_item_1']],
+  headers: [
+    ['order_date', 'line_item_1'],
+    ['order_date', 'Product Item 1 Quantity'],
+  ],
   type: 'order',
   statusIsOfOrder: true,
   columns: {
     userId: derived('customer_id', firstId),
-    items: derived(/^lineitem\d+$/, (cells) => cells.filter(Boolean).map(readLine)),
+    items: derived(LINE_COLUMN, readLines),
     productId: derived(['sku', '_variation_id', 'product_id'], firstId),
+    returnedQuantity: 'refunded_qty',
     lineTotal: 'total',
     orderDiscount: [],
   },

@@ -14,7 +14,8 @@ const EXPORT_TYPES = wordTable({
   view: 'pv viewitem productview viewproduct detailview 조회',
   cart: 'addedtocart productadded 장바구니',
   like: 'fav favorite favourite wishlist addtowishlist 찜',
-  order: 'buy transaction ordercompleted 구매 주문',
+  order: 'buy sale transaction ordercompleted 구매 주문 판매',
+  cancel: 'return 취소 반품 환불',
 });
 
 export function typeLookup({ typeNames, shopTypeNames = {} }: TypeOptions): WordLookup<TypeMeaning> {

@@ -7,7 +7,7 @@ import { addFault, type FileRecord, type Interpreter, itemsOf, joinSubCategory }
 import { completeRows, continues, everyOrderHasStatus } from './order-rows.ts';
 import { OrderReader } from './orders.ts';
 import type { Questions } from './questions.ts';
-import type { GivenWords } from './words.ts';
+import { foldWord, type GivenWords } from './words.ts';
 
 export interface EventOptions extends TypeOptions {
   statusNames?: GivenWords | undefined;
@@ -30,6 +30,7 @@ export function eventInterpreter(layout: Layout, questions: Questions, options: 
   const defaultType = typeNamed(options.type ?? '');
   if (options.type !== undefined && !defaultType) throw unknownChoice('--type', options.type, EVENT_TYPES);
   const orders = new OrderReader(layout, questions, options.statusNames);
+  const noted = new Set<unknown>();
   let sharesStatus: boolean | undefined;
   let rows: FileRecord[] = [];
   let done: (FileRecord | BadRow)[] = [];
@@ -38,7 +39,13 @@ export function eventInterpreter(layout: Layout, questions: Questions, options: 
     const { type } = record.fields;
     if (type === undefined) return;
     record.fields.type = typeNamed(type) ?? layout.known?.otherTypes;
-    if (record.fields.type) return;
+    if (record.fields.type) {
+      if (record.fields.type !== 'ignore' && !noted.has(type)) {
+        noted.add(type);
+        layout.meanings.set(`type ${foldWord(type)}`, String(record.fields.type));
+      }
+      return;
+    }
     const flag = flagText(
       '--type-name',
       `${typeof type === 'object' ? 'NAME' : String(type).slice(0, 100)}=TYPE`,
@@ -95,6 +102,7 @@ export function eventInterpreter(layout: Layout, questions: Questions, options: 
     },
     end() {
       endOrder();
+      orders.end();
       return takeDone();
     },
   };

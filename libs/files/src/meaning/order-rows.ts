@@ -5,7 +5,7 @@ import type { FileRecord } from './file-record.ts';
 
 /** What exports write on an order's first row alone. */
 const OF_ORDER = ['orderId', 'updatedAt', 'currency'];
-const OF_STATUS = ['status', 'paymentStatus', 'cancelledAt'];
+const OF_STATUS = ['status', 'paymentStatus', 'cancelledAt', 'cancelMark', 'paid'];
 /** A row that has its own time is an event of its own in these. */
 const OF_EVENT = ['occurredAt', 'type', 'userId', 'sessionId', 'gender', 'age', 'orderName'];
 
@@ -34,9 +34,8 @@ function inherit(row: FileRecord, from: FileRecord, field: string): void {
 }
 
 /** Whether every order in the sample has a status. If not, a blank one means that all is well with its own row. */
-export function everyOrderHasStatus({ sample, used }: Layout): boolean {
-  const cellsOf = (field: string) => sample.get(used.get(field)?.[0] ?? '') ?? [];
-  return cellsOf('status').length >= new Set(cellsOf('orderId')).size;
+export function everyOrderHasStatus(layout: Layout): boolean {
+  return layout.cellsOf('status').length >= new Set(layout.cellsOf('orderId')).size;
 }
 
 /** Gives each row of an order what only its first row says. */

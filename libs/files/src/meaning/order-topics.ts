@@ -1,23 +1,25 @@
 import { isLikely } from '../columns/advice.ts';
-import { isFraction, isNumber, isOrderName, isTime, isZero, most } from '../columns/cell-tests.ts';
+import { isFraction, isNumber, isOrderName, isZero, most } from '../columns/cell-tests.ts';
 import { foldColumn } from '../columns/column-names.ts';
 import { EVENT_FIELDS } from '../columns/event-fields.ts';
 import type { Layout } from '../columns/layout.ts';
-import { isNo, isYes } from '../values/cells.ts';
+import { currencyOf } from '../values/currencies.ts';
 import { possibleNumbers } from '../values/numbers.ts';
-import { usualOrderStatus } from './order-statuses.ts';
+import { STATUS_TOPICS } from './status-topics.ts';
 import type { Judged, Topic } from './suspects.ts';
 
-const { status, returned, quantity, unitPrice, lineTotal, currency } = EVENT_FIELDS;
-const STATUS_FIELDS = ['status', 'paymentStatus', 'lineStatus'];
+const { quantity, unitPrice, lineTotal, currency } = EVENT_FIELDS;
 const PRICE_FIELDS = ['unitPrice', 'lineTotal'];
 const PRICED_EXPORT_FIELDS = [...PRICE_FIELDS, 'items'];
 const OF_WHOLE_ORDER = /order|grand|invoice|basket|cart|payment|paid|^총/;
-const COMMON_CURRENCY = /^(?:USD|EUR|GBP|JPY|KRW|CNY|INR|CAD|AUD|CHF|BRL)$/;
+const PAID_PRICE =
+  /(?:sales?|selling|sold|discount(?:ed)?|final|paid|actual|special|offer|promo)(?:unit)?price|price(?:paid|afterdiscount)|할인가|실판매가/;
+/** Codes of currencies that are likelier to be words. */
+const WORD = /^(?:ALL|TOP|CUP|BOB|GEL|MOP)$/;
 /** Rounding a unit price moves a line's total by a little. */
 const ROUNDING_PER_UNIT = 0.011;
 
-const isNoSale = (cell: unknown) => (usualOrderStatus(cell) ?? 'sold') !== 'sold';
+const isCurrencyCode = (cell: unknown) => currencyOf(String(cell))?.code === cell && !WORD.test(String(cell));
 const equals = (cell: unknown, amount: number | undefined, { quantity = 1 }: Judged) =>
   amount !== undefined &&
   possibleNumbers(cell).some(
@@ -25,9 +27,9 @@ const equals = (cell: unknown, amount: number | undefined, { quantity = 1 }: Jud
   );
 
 /** Whether all the rows of each order have the same value in the column, where some order has several rows. */
-function repeatsPerOrder(column: string, { sample, used }: Layout): boolean {
-  const orderIds = sample.get(used.get('orderId')?.[0] ?? '') ?? [];
-  const cells = sample.get(column) ?? [];
+function repeatsPerOrder(column: string, layout: Layout): boolean {
+  const orderIds = layout.cellsOf('orderId');
+  const cells = layout.sample.get(column) ?? [];
   const orders = new Set(orderIds).size;
   if (orders === orderIds.length) return false;
   // Or only their first rows have one.
@@ -35,41 +37,59 @@ function repeatsPerOrder(column: string, { sample, used }: Layout): boolean {
   return new Set(orderIds.map((orderId, row) => `${orderId}\n${cells[row]}`)).size === orders;
 }
 
+function isDiscountLeftOut(cell: unknown, line: Judged): boolean {
+  if (isZero(cell) || !isNumber(String(cell).replace(/%$/, '')) || line.amount === undefined) return false;
+  // A total that differs from the price has had its discount, and so has one beside a mere rate.
+  if (line.grossAmount !== undefined)
+    return equals(line.grossAmount, line.amount + (line.discount ?? 0), line);
+  return !isFraction(cell) && !String(cell).endsWith('%');
+}
+
+function fitsAsTotal(field: string, column: string, layout: Layout): boolean {
+  if (field !== 'quantity')
+    return (field === 'orderTotal') === (layout.used.has('items') || repeatsPerOrder(column, layout));
+  const areWhole = most((cell) => /^\d{1,3}$/.test(String(cell)));
+  return layout.used.has('unitPrice') && areWhole(layout.sample.get(column) ?? []);
+}
+
 /** The first that a column looks like is the one that it is asked about. */
 export const ORDER_TOPICS: Topic[] = [
-  {
-    what: 'a status',
-    fields: { status: '', lineStatus: '', paymentStatus: '' },
-    offersOne: true,
-    needlessInExportWith: STATUS_FIELDS,
-    looksLike: (name, cells) => isLikely(status, name) || name === 'state' || cells.some(isNoSale),
-    // `State` is mostly an address's, and beside a status that is read, others tell of shipping and the like.
-    matters: (cell, { hasStatus }, column) =>
-      isNoSale(cell) || (!hasStatus && !usualOrderStatus(cell) && isLikely(status, foldColumn(column))),
-  },
-  {
-    what: 'the units that came back',
-    fields: { returnedQuantity: '' },
-    needlessWith: ['returnedQuantity'],
-    needlessInExportWith: STATUS_FIELDS,
-    looksLike: (name) => isLikely(returned, name) && quantity.likely?.test(name) === true,
-    matters: (cell) => isNumber(cell) && !isZero(cell),
-  },
-  {
-    what: 'a mark of cancels or returns',
-    fields: { returned: '', cancelledAt: '' },
-    needlessInExportWith: STATUS_FIELDS,
-    looksLike: (name) => isLikely(returned, name),
-    matters: (cell) => isYes(cell) || (isTime(cell) && !isNumber(cell)),
-  },
+  ...STATUS_TOPICS,
   {
     what: 'a currency',
     fields: { currency: '' },
     needlessWith: ['currency'],
     needlessInExportWith: ['currency'],
-    looksLike: (name, cells) =>
-      isLikely(currency, name) || most((cell) => COMMON_CURRENCY.test(String(cell)))(cells),
+    looksLike: (name, cells) => isLikely(currency, name) || most(isCurrencyCode)(cells),
     matters: () => true,
+  },
+  {
+    what: 'the price that was paid',
+    fields: { salePrice: 'if it is for one unit', lineTotal: "if it is for all the line's units" },
+    needlessWith: ['lineTotal', 'salePrice'],
+    needlessInExportWith: PRICED_EXPORT_FIELDS,
+    looksLike: (name, _, columns) =>
+      columns.has('unitPrice') && PAID_PRICE.test(name) && !/wholesale|resale|ship|tax|vat/.test(name),
+    matters: (cell, line) =>
+      !line.isWholeOrder &&
+      isNumber(cell) &&
+      !isZero(cell) &&
+      !equals(cell, line.amount, line) &&
+      !equals(cell, line.amount && line.amount / (line.quantity ?? 1), line),
+  },
+  {
+    what: 'a coupon',
+    fields: {
+      couponDiscount: 'if it is an amount off the line',
+      orderDiscount: 'if it is off the whole order',
+    },
+    needlessWith: ['couponDiscount', 'orderDiscount'],
+    needlessInExportWith: PRICED_EXPORT_FIELDS,
+    looksLike: (name) =>
+      /(?:coupon|promo(?:tion)?|voucher|쿠폰)(?:discount|할인)?(?:amount|amt|value|total|discount|금액|할인)(?:cents)?$/.test(
+        name,
+      ),
+    matters: (cell, line) => isDiscountLeftOut(cell, line) && !equals(cell, line.discount, line),
   },
   {
     what: 'a discount',
@@ -84,13 +104,7 @@ export const ORDER_TOPICS: Topic[] = [
     looksLike: (name) =>
       /discount|rabatt|remise|descuento|할인/.test(name) &&
       !/code|id$|name|type|ship|tax|price|after|코드|배송|할인가/.test(name),
-    matters(cell, line) {
-      if (isZero(cell) || !isNumber(String(cell).replace(/%$/, '')) || line.amount === undefined)
-        return false;
-      // A total that differs from the price has had its discount, and so has one beside a mere rate.
-      if (line.grossAmount !== undefined) return equals(line.grossAmount, line.amount, line);
-      return !isFraction(cell) && !String(cell).endsWith('%');
-    },
+    matters: isDiscountLeftOut,
   },
   {
     what: 'a quantity',
@@ -109,19 +123,24 @@ export const ORDER_TOPICS: Topic[] = [
   },
   {
     what: 'a total',
-    fields: { lineTotal: "if it is the line's total" },
-    needlessWith: ['lineTotal'],
+    fields: {
+      lineTotal: "if it is the line's total",
+      orderTotal: "if it is the order's, to be shared among its lines",
+      quantity: 'if it is the number of units',
+    },
+    needlessWith: ['lineTotal', 'orderTotal'],
     needlessInExportWith: PRICED_EXPORT_FIELDS,
     looksLike: (name) => isLikely(lineTotal, name),
-    fits: (column, layout) => !repeatsPerOrder(column, layout),
+    fits: fitsAsTotal,
     matters(cell, line, column) {
-      if (line.isWholeOrder || !isNumber(cell) || isNo(cell)) return false;
-      if (line.amount === undefined) return true;
-      // An order's total, with its shipping and tax, says nothing of a line that has a price.
+      const { amount } = line;
+      if (!isNumber(cell) || isZero(cell)) return false;
+      if (amount === undefined) return true;
+      if (line.isWholeOrder || equals(cell, amount, line) || equals(cell, line.grossAmount, line))
+        return false;
+      // Shipping, tax and other lines add to an order's total, so it is news only where it is less than the line.
       return (
-        !OF_WHOLE_ORDER.test(foldColumn(column)) &&
-        !equals(cell, line.amount, line) &&
-        !equals(cell, line.grossAmount, line)
+        !OF_WHOLE_ORDER.test(foldColumn(column)) || possibleNumbers(cell).every((total) => total < amount)
       );
     },
   },

@@ -1,30 +1,37 @@
+import { flagText } from '../columns/column-names.ts';
 import type { Layout } from '../columns/layout.ts';
 import type { ReadValues } from '../values/value-reader.ts';
-import { passDiscountToItems, priceLines } from './amounts.ts';
+import { passSumsToItems, priceLines } from './amounts.ts';
 import { childLines } from './child-lines.ts';
 import { addFault, type FileRecord, itemsOf } from './file-record.ts';
-import { ORDER_STATUSES, type OrderStatus, orderStatusLookup, worstOf } from './order-statuses.ts';
+import { OrderHistory } from './order-history.ts';
+import { type OrderStatus, SALE_STATUS_FIELDS, worstOf } from './order-statuses.ts';
+import { OrderSums } from './order-sums.ts';
 import type { Questions } from './questions.ts';
-import type { GivenWords, WordLookup } from './words.ts';
+import { StatusReader } from './status-reader.ts';
+import type { GivenWords } from './words.ts';
 
-const STATUS_FIELDS = ['status', 'paymentStatus', 'lineStatus'];
-const PARTLY_REFUNDED = /^partially.?refunded$/i;
-const PARTLY_REFUNDED_NOTE = 'Partly refunded orders count in full, as the file does not say what came back';
+const PRICE_FIELDS = ['unitPrice', 'salePrice', 'lineTotal', 'orderTotal'];
 const NO_PRICES_NOTE = "The file has no prices. Orders take the catalogue's, or else count with no revenue";
-const NO_STATUS = /^(?:-|n\/a|none|nan)$/i;
 
 /**
  * Reads the rows of one order. Each line is left with its `quantity` and `unitPrice`, and with `returned` or `failed`
  * if it is no sale. A record gets `cancelsOrder` if nothing of its order stands, and `priceIsOptional` if it need have no price.
  */
 export class OrderReader {
-  private statusNamed: WordLookup<OrderStatus> | undefined;
+  private readonly statuses: StatusReader;
+  private readonly history: OrderHistory;
+  private readonly sums: OrderSums;
 
   constructor(
     private readonly layout: Layout,
     private readonly questions: Questions,
-    private readonly statusNames: GivenWords | undefined,
-  ) {}
+    statusNames: GivenWords | undefined,
+  ) {
+    this.statuses = new StatusReader(layout, questions, statusNames);
+    this.history = new OrderHistory(layout, questions);
+    this.sums = new OrderSums(layout);
+  }
 
   readSale(rows: FileRecord[]): void {
     const { known, used } = this.layout;
@@ -33,14 +40,15 @@ export class OrderReader {
     const lines = hasItems ? itemsOf(first) : rows;
     const children = childLines(lines);
     const sold = children.size > 0 ? lines.filter((line) => !children.has(line)) : lines;
-    const hasStatus = STATUS_FIELDS.some((field) => used.has(field));
-    const orderStatus = hasItems ? this.statusOf(first, first) : 'sold';
-    if (hasItems) passDiscountToItems(first, sold);
+    const hasStatus = SALE_STATUS_FIELDS.some((field) => used.has(field));
+    const orderStatus = hasItems ? this.statuses.of(first, first) : 'sold';
+    if (hasItems) passSumsToItems(first, sold);
+    else if (sold.length > 1) this.sums.add(sold as FileRecord[]);
 
     for (const priced of priceLines(sold, rows)) {
       const { line } = priced;
       const row = hasItems ? first : (line as FileRecord);
-      const ownStatus = this.statusOf(row, line);
+      const ownStatus = hasItems ? this.statuses.of(row, line) : this.statusOfRow(row);
       const status = orderStatus === 'sold' ? ownStatus : worstOf([orderStatus, ownStatus]);
       if (status === 'cancelled') line.fields.returned = true;
       else if (status === 'failed') line.fields.failed = true;
@@ -49,10 +57,16 @@ export class OrderReader {
       }
     }
     if (hasItems && orderStatus === 'sold') {
-      this.questions.aboutUnread(first, first, { hasStatus, isWholeOrder: true, grossAmount: 0, amount: 0 });
+      const amount = sold.some(({ fields }) => 'unitPrice' in fields) ? 0 : undefined;
+      this.questions.aboutUnread(first, first, {
+        hasStatus,
+        isWholeOrder: true,
+        grossAmount: amount,
+        amount,
+      });
     }
 
-    const hasPrices = used.has('unitPrice') || used.has('lineTotal');
+    const hasPrices = PRICE_FIELDS.some((field) => used.has(field));
     if (!hasPrices && !this.listsOrdersAlone) this.layout.notes.add(NO_PRICES_NOTE);
     for (const row of rows) {
       // A known export leaves the price out of an order that is not yet paid.
@@ -66,35 +80,31 @@ export class OrderReader {
 
   /** A refund that was declined takes nothing back. */
   readCancel(rows: FileRecord[]): void {
-    for (const row of rows) if (this.statusOf(row, row) === 'failed') row.isIgnored = true;
+    for (const row of rows) if (this.statuses.of(row, row, 'failed') === 'failed') row.isIgnored = true;
   }
 
-  private meaningOf(word: unknown): OrderStatus | undefined {
-    // Which export this is becomes known with its first rows.
-    this.statusNamed ??= orderStatusLookup(this.statusNames, this.layout.known?.statuses);
-    return this.statusNamed(word) ?? (NO_STATUS.test(String(word)) ? 'sold' : undefined);
+  end(): void {
+    this.sums.ask(this.questions);
   }
 
-  private statusOf(place: FileRecord, record: ReadValues): OrderStatus {
-    const { fields, faults } = record;
-    if (faults?.cancelledAt) addFault(record, 'returned', faults.cancelledAt);
-    let worst: OrderStatus = fields.cancelledAt === undefined ? 'sold' : 'cancelled';
-    for (const field of STATUS_FIELDS) {
-      if (fields[field] === undefined) continue;
-      const status = this.meaningOf(fields[field]);
-      if (status === 'sold' && PARTLY_REFUNDED.test(String(fields[field])))
-        this.layout.notes.add(PARTLY_REFUNDED_NOTE);
-      if (status) worst = worstOf([worst, status]);
-      else this.questions.aboutStatus(place, field, fields[field], ORDER_STATUSES);
-    }
-    return worst;
+  /** A known export has one row for each line, and its own ways with statuses. */
+  private statusOfRow(row: FileRecord): OrderStatus {
+    const { known, used } = this.layout;
+    const own = this.statuses.of(row, row);
+    if (known || !(used.has('status') || used.has('paymentStatus'))) return own;
+    const { status, paymentStatus } = row.fields;
+    const stated = own === 'sold' ? own : this.statuses.of(row, { fields: { status, paymentStatus } });
+    return worstOf([own, this.history.add(row, stated)]);
   }
 
   /** Where the id is on the order's first row alone, a row that has strayed from it knows neither that nor the status. */
   private nameOrder(row: FileRecord): void {
     const { fields } = row;
-    if (fields.orderId !== undefined || fields.orderName === undefined || row.faults?.orderId) return;
-    if (fields.status === undefined && this.layout.used.has('status')) {
+    if (fields.orderId !== undefined || fields.orderName === undefined) return;
+    if (row.faults?.orderId) {
+      const flag = flagText('--map', `orderId=${this.layout.columnOf('orderName')}`);
+      addFault(row, 'orderId', `${row.faults.orderId}, or pass ${flag} for this and all other exports`);
+    } else if (fields.status === undefined && this.layout.used.has('status')) {
       addFault(
         row,
         'orderId',
@@ -113,7 +123,7 @@ export class OrderReader {
     if (!this.layout.known?.statusIsOfOrder || fields.orderId === undefined) return false;
     return (
       fields.cancelledAt !== undefined ||
-      (fields.status !== undefined && this.meaningOf(fields.status) === 'cancelled')
+      (fields.status !== undefined && this.statuses.meaningOf('status', fields.status) === 'cancelled')
     );
   }
 

@@ -5,7 +5,7 @@ import type { Topic } from './suspects.ts';
 import type { GivenWords } from './words.ts';
 
 const NOT_OF_PRODUCT =
-  /date|time|at$|publisher|tax|code|id$|no$|unit|min|max|photo|image|location|policy|manage|track|review|condition/;
+  /date|time|at$|publisher|tax|code|id$|no$|unit(?!s)|min|max|photo|image|location|policy|manage|track|review|condition/;
 
 export const PRODUCT_TOPICS: Topic[] = [
   {
@@ -22,7 +22,9 @@ export const PRODUCT_TOPICS: Topic[] = [
     fields: { status: '', visible: '' },
     offersOne: true,
     needlessInExportWith: ['productId', 'parentId'],
-    looksLike: (name) => /status|visib|publish|상태/.test(name) && !NOT_OF_PRODUCT.test(name),
+    looksLike: (name) =>
+      /status|visib|publish|^(?:is)?(?:live|listed|enabled|online)$|상태/.test(name) &&
+      !NOT_OF_PRODUCT.test(name),
     matters: (cell) => !['listed', 'inStock'].includes(usualProductStatus(cell, false) ?? ''),
   },
 ];
@@ -37,6 +39,7 @@ export function productInterpreter(questions: Questions, statusNames: GivenWords
 
   const readStatuses = (record: FileRecord) => {
     const { fields } = record;
+    if (fields.hideMark !== undefined) fields.hidden ||= fields.hideMark;
     for (const field of ['status', 'visible', 'inStock']) {
       if (fields[field] === undefined) continue;
       const status = statusNamed(fields[field], field === 'inStock');
@@ -59,7 +62,8 @@ export function productInterpreter(questions: Questions, statusNames: GivenWords
     nameVariant(record);
     joinSubCategory(record, 'categories');
     questions.aboutUnread(record, record, {});
-    const { status, visible, inStock, nameSuffix, subCategory, unread, salePrice, ...fields } = record.fields;
+    const { status, visible, hideMark, inStock, nameSuffix, subCategory, unread, salePrice, ...fields } =
+      record.fields;
     // Shops write 0 for "no sale".
     if (salePrice) fields.price = salePrice;
     if (fields.parentId === '0') fields.parentId = undefined;

@@ -45,7 +45,8 @@ export class Questions {
       throw new InputError([...this.bySubject.values()].join('\n'));
   }
 
-  private ask(subject: string, place: Place, question: string): void {
+  /** Each subject is asked about once. */
+  ask(subject: string, place: Place, question: string): void {
     if (this.bySubject.has(subject) || this.bySubject.size >= MAX_QUESTIONS) return;
     this.bySubject.set(subject, `${describePlace(place)}: ${question}`);
   }

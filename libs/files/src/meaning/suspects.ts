@@ -12,6 +12,8 @@ export interface Judged {
   /** Its price times its quantity, and what it counts for after discounts. */
   grossAmount?: number | undefined;
   amount?: number | undefined;
+  /** What has been taken off so far. */
+  discount?: number;
   /** The record is an order with `items`, and its sums are those of all of them. */
   isWholeOrder?: boolean;
 }
@@ -27,9 +29,9 @@ export interface Topic {
   needlessWith?: readonly string[];
   /** The same in a known export, whose other columns have been left on purpose. */
   needlessInExportWith?: readonly string[];
-  looksLike(foldedName: string, cells: readonly unknown[]): boolean;
-  /** Whether the column, as a whole, could be read as one of `fields`, beyond its values' type. */
-  fits?(column: string, layout: Layout): boolean;
+  looksLike(foldedName: string, cells: readonly unknown[], columns: Columns): boolean;
+  /** Whether the column, as a whole, could be read as this one of `fields`, beyond its values' type. */
+  fits?(field: string, column: string, layout: Layout): boolean;
   matters(cell: unknown, line: Judged, column: string): boolean;
 }
 
@@ -48,14 +50,14 @@ export interface Unread {
 
 function flagsFor(topic: Topic, column: string, columns: Columns, layout: Layout): string[] {
   const cells = layout.sample.get(column) ?? [];
+  const isFree = (field: string) => !columns.has(field) || layout.matcher.fields[field]?.type === 'mark';
   const fitsField = (name: string) => {
     const field = layout.matcher.fields[name];
     // A word that is not understood gets a question of its own, once its column is read.
     return field && (cells.length === 0 || field.type === 'keyword' || fits(field, cells));
   };
-  if (topic.fits?.(column, layout) === false) return [];
   return Object.entries(topic.fields)
-    .filter(([field]) => !columns.has(field) && fitsField(field))
+    .filter(([field]) => isFree(field) && fitsField(field) && topic.fits?.(field, column, layout) !== false)
     .slice(0, topic.offersOne ? 1 : undefined)
     .map(([field, when]) => `${flagText('--map', `${field}=${column}`)} ${when}`.trim());
 }
@@ -77,7 +79,9 @@ export function findSuspects(
   return names.flatMap((column, index) => {
     if (!column || column.length > MAX_JUDGED_NAME_CHARACTERS || read.has(index) || matcher.isIgnored(column))
       return [];
-    const topic = topics.find((each) => each.looksLike(foldColumn(column), sample.get(column) ?? []));
+    const topic = topics.find((each) =>
+      each.looksLike(foldColumn(column), sample.get(column) ?? [], columns),
+    );
     if (!topic || isSettled(topic)) return [];
     return { column, index, topic, flags: flagsFor(topic, column, columns, layout) };
   });

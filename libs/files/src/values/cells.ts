@@ -39,6 +39,17 @@ export function readIdCell(cell: unknown): string | undefined {
 export const isYes = (cell: unknown) => YES.test(String(readKeyword(cell)));
 export const isNo = (cell: unknown) => NO.test(String(readKeyword(cell)));
 
+/** Databases write "never" as the first or the last day that they have. */
+const NEVER = /^(?:0001|1900|1970)-01-01|^9999-12-31/;
+const NOTHING =
+  /^(?:[-0:./ ]*|#?n\/?a|na[nt]|none|not applicable|no (?:return|refund|reason)s?|없음|해당 ?없음)$/i;
+
+/** A yes, a time or a reason, as opposed to a no or a placeholder. */
+export const isMarked = (cell: unknown) =>
+  cell !== undefined && !isNo(cell) && !NOTHING.test(String(cell)) && !NEVER.test(String(cell));
+
+export const readMark = (cell: unknown) => (/^[xo]$/i.test(String(cell)) ? readFlag(cell) : isMarked(cell));
+
 export function readFlag(cell: unknown): boolean {
   if (typeof cell !== 'object') {
     // Korean sheets mark yes with O and no with X, and others mark yes with X.

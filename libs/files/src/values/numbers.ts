@@ -4,6 +4,11 @@ import { type Currency, currencyOf } from './currencies.ts';
 export const DECIMAL_MARKS = ['.', ','] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
+/** A cell of a column whose name says that it is in hundredths, as `price_cents` does. */
+export class Cents {
+  constructor(readonly cell: unknown) {}
+}
+
 const MAX_NUMBER_CHARACTERS = 64;
 const PIECES = /^(?:x|×|ea|each|pcs?|pieces?|units?|items?|stk|개|個|个|点)$/;
 /** What stands before the digits, the digits with their marks, and what stands after. */

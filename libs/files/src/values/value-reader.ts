@@ -2,11 +2,11 @@ import { InputError, isObject, quote } from '@bestboard/ranking';
 import type { Fields } from '../columns/fields.ts';
 import type { RawValues } from '../columns/raw-record.ts';
 import { readCategories } from './categories.ts';
-import { readFlag, readIdCell, readIds, readKeyword, readText, unreadable } from './cells.ts';
+import { readFlag, readIdCell, readIds, readKeyword, readMark, readText, unreadable } from './cells.ts';
 import { Evidence, meanings, type Readings } from './conventions.ts';
 import { CurrencyMix, currencyOf } from './currencies.ts';
 import { DATE_ORDERS, type DateOrder } from './dates.ts';
-import { DECIMAL_MARKS, type DecimalMark, readNumber } from './numbers.ts';
+import { Cents, DECIMAL_MARKS, type DecimalMark, readNumber } from './numbers.ts';
 import { readTime, UtcTime } from './times.ts';
 
 export interface ValueOptions {
@@ -33,6 +33,8 @@ const PLAIN_NUMBER = /^-?\d{1,15}(?:\.\d\d?)?$/;
 
 /** Turns the values of all the files of one command into what the HTTP API takes. */
 export class ValueReader {
+  /** By file, the decimal mark that its platform is known to write. */
+  readonly knownMarks = new Map<number, DecimalMark | undefined>();
   private readonly marks = new Evidence(DECIMAL_MARKS);
   private readonly orders = new Evidence(DATE_ORDERS);
   /** The rows of an order repeat its time. */
@@ -99,6 +101,8 @@ export class ValueReader {
         return this.readMoment(file, field, cell);
       case 'flag':
         return readFlag(cell);
+      case 'mark':
+        return readMark(cell);
       case 'categories':
         return readCategories(cell, this.options.categorySeparator);
       case 'items':
@@ -119,6 +123,7 @@ export class ValueReader {
   /** A currency that is written with the number goes to `priced`. */
   private readAmount(file: number, field: string, cell: unknown, priced?: ReadValues): number {
     if (typeof cell === 'number' && Number.isFinite(cell)) return cell;
+    if (cell instanceof Cents) return this.readAmount(file, field, cell.cell, priced) / 100;
     if (typeof cell !== 'string') throw unreadable(cell, 'a number');
     const { decimalMark } = this.options;
     if (decimalMark !== ',' && PLAIN_NUMBER.test(cell)) return Number(cell);
@@ -132,6 +137,8 @@ export class ValueReader {
       if (currency.code && 'currency' in this.fields) priced.fields.currency = currency.code;
     }
     if (other === undefined) return number;
+    const knownMark = this.knownMarks.get(file);
+    if (knownMark) return readings[knownMark] ?? number;
     return this.marks.settle(file, field, readings) ?? ambiguous(field, cell, '--decimal-mark', readings);
   }
 

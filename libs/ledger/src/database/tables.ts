@@ -8,6 +8,8 @@ export interface FileReading {
   content: string;
   terms: string;
   rowsByType: Record<string, number>;
+  /** What its types and statuses were taken for. */
+  meanings?: Record<string, string>;
 }
 
 /** What the query builder needs of the tables that `migrations/` leaves. The reasons for their columns are there. */
