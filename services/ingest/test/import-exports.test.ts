@@ -2,7 +2,7 @@ import { listImports, undoImport } from '@bestboard/ledger';
 import { sql } from 'kysely';
 import { describe, expect, test } from 'vitest';
 import { importProducts } from '../src/import/index.ts';
-import { catalogue, events, ledger, live, orders, problems, save, signals } from './importing.ts';
+import { catalogue, events, ledger, live, ndjson, orders, problems, save, signals } from './importing.ts';
 
 const sale = (units: number, revenue: number) => ({ 'p orders': 1, 'p units': units, 'p revenue': revenue });
 const exported = (...rows: string[]) =>
@@ -76,6 +76,54 @@ describe('a later export', () => {
   });
 });
 
+describe('several rows for one line', () => {
+  const log = (...rows: string[]) =>
+    `order_id,sku,price,time,updated_at,status,qty\n${rows.map((row) => `1,p,5,2026-04-${row}\n`).join('')}`;
+
+  test.each([
+    [['10,2026-04-10,pending,2', '10,2026-04-12,shipped,2', '10,2026-04-11,paid,2'], sale(2, 10)],
+    [['12,,refunded,1', '10,,paid,3'], sale(2, 10)],
+    [['10,,delivered,1', '10,,returned,1'], sale(1, 5)],
+  ])('%j', async (rows, expected) => {
+    await importOrders(log(...rows));
+    expect(await signals()).toEqual(expected);
+  });
+
+  test.each([
+    ['status', {}],
+    ['lineStatus', sale(1, 5)],
+  ])('that are paid and refunded at one time need --map %s', async (field, expected) => {
+    const content = log('10,,paid,1', '10,,refunded,1');
+    await expect(importOrders(content)).rejects.toThrow(`--map ${field}=status if`);
+    await events(content, { type: 'order', map: [[field, 'status']] });
+    expect(await signals()).toEqual(expected);
+  });
+});
+
+test("GA4's refund with no items takes an order back only if it is for all of it", async () => {
+  const event = (event_name: string, refund_value?: number, items: object[] = []) =>
+    ndjson({
+      event_name,
+      event_timestamp: 1775811600000000,
+      user_pseudo_id: '1',
+      ecommerce: { transaction_id: 'T', refund_value },
+      items,
+    });
+  const purchase = event('purchase', undefined, [{ item_id: 'p', price: 5, quantity: 2 }]);
+  expect(await events([purchase, event('refund', 3)])).toMatchObject({ accepted: 1, ignored: 1 });
+  expect(await signals()).toEqual(sale(2, 10));
+  await events(event('refund', 10));
+  expect(await signals()).toEqual({});
+});
+
+test("a catalogue's price in another currency than the shop's is not taken as it is", async () => {
+  await orders('2026-04-10,1,p,1,5 USD,');
+  const onProblem = ({ reason }) => problems.push(reason);
+  await importProducts(ledger, save('sku,price\nq,1500 JPY\nr,9 USD'), { onProblem });
+  expect(problems).toEqual([expect.stringContaining('"exchangeRates": {"JPY"')]);
+  expect(await catalogue()).toContainEqual(expect.objectContaining({ product_id: 'r', price: 9 }));
+});
+
 describe('the same file', () => {
   const content = 'time,type,sku,who,label\n2026-04-10,view,p,u,Bag\n2026-04-10,click,p,u,Bag';
 
@@ -87,6 +135,16 @@ describe('the same file', () => {
     await withShopper();
     await expect(events(content)).rejects.toThrow('import undo 2');
     expect(await signals()).toEqual({ 'p views': 1 });
+  });
+
+  test('is refused where a type, or a status that cancelled, gets another meaning', async () => {
+    await events(content, { typeNames: [['click', 'like']] });
+    await expect(events(content, { typeNames: [['click', 'view']] })).rejects.toThrow('import undo 1');
+    const lostAs = (meaning: string) =>
+      events(exported('lost,1,5'), { type: 'order', statusNames: [['lost', meaning]] });
+    await lostAs('sold');
+    await lostAs('cancelled');
+    await expect(lostAs('sold')).rejects.toThrow('import undo 3');
   });
 
   test('is taken with flags that leave its rows what they were', async () => {
@@ -158,6 +216,18 @@ describe('variants under a parent', () => {
       variants: ['l cap', 'm tee', 's tee'],
     });
     expect(problems).toEqual(['the variant "m" stays with "tee", which lists it too']);
+  });
+
+  test('that name it by its row id keep their SKUs, with the flags that the message gives', async () => {
+    const paths = save('id,parent_id,sku\n1,,tee\n2,1,s');
+    await expect(importProducts(ledger, paths)).rejects.toThrow('--map productId=id --map variantIds=sku');
+    await importProducts(ledger, paths, {
+      map: [
+        ['productId', 'id'],
+        ['variantIds', 'sku'],
+      ],
+    });
+    expect((await stored()).variants).toEqual(['2 1', 's 1', 'tee 1']);
   });
 
   test('in Magento are listed by it, and a store view does not rename it', async () => {

@@ -13,6 +13,12 @@ export interface EventRow {
   failed?: boolean | undefined;
   /** Nothing of its order stands, whatever other lines that has. */
   cancelsOrder?: boolean | undefined;
+  /** The words of its order's status, which tell the states of one line apart. */
+  state?: string | undefined;
+  /** That status tells of money going back. */
+  isRefund?: boolean | undefined;
+  /** What a cancel of a whole order gave back, where it says so. */
+  refund?: { refunded: number; currency: unknown } | undefined;
   /** Release 0.1 has stored it, so only its marks are news. */
   isStored?: boolean;
   /** Its record had `items`, and so says how the order stood, where flat rows only add up to that. */
@@ -68,7 +74,12 @@ function stagedRows(
   const timeMs = event.occurredAtMs;
   if (!('items' in event) || event.items.length === 0) {
     const section = event.type === 'cancel' ? 'cancel' : 'engagement';
-    return [{ origin, section, key, numbered, timeMs, payload: { event } }];
+    const { refundAmount, currency } = fields;
+    const refund =
+      section === 'cancel' && refundAmount
+        ? { refunded: Math.abs(Number(refundAmount)), currency }
+        : undefined;
+    return [{ origin, section, key, numbered, timeMs, payload: { event, refund } }];
   }
   const isOrder = event.type === 'order';
   const isWhole = (Array.isArray(fields.items) && fields.items.length > 0) || undefined;
@@ -96,6 +107,8 @@ function stagedRows(
         failed,
         cancelsOrder,
         isWhole,
+        state: fields.state as string | undefined,
+        isRefund: fields.isRefund as boolean | undefined,
       },
     };
   });

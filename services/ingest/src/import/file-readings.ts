@@ -7,12 +7,24 @@ import { getOrAdd, InputError } from '@bestboard/ranking';
 import type { EventRow } from './event-rows.ts';
 
 /** These have no part in what a row is known by. */
-const OTHER_FIELDS = /^(?:name|brand|currency|returned|cancelledAt|updatedAt)$|category|status/i;
+const OTHER_FIELDS =
+  /^(?:name|brand|currency|returned|cancelledAt|cancelMark|paid|updatedAt)$|category|status/i;
 
 async function contentOf({ path, sheet }: FileReport): Promise<string> {
   const content = createHash('sha256').update(JSON.stringify(sheet));
   for await (const chunk of createReadStream(path)) content.update(chunk);
   return content.digest('base64url');
+}
+
+/** A second import neither takes a view back nor brings a cancelled order back. */
+function checkMeanings({ path, meanings }: FileReport, earlier: FileReading & { importId: number }): void {
+  const changed = Object.entries(earlier.meanings ?? {}).find(
+    ([word, meaning]) => meanings[word] !== meaning,
+  );
+  if (!changed) return;
+  throw new InputError(
+    `${path}: import ${earlier.importId} read this same file with the ${changed[0]} as ${changed[1]}, and that would stand. First run: bestboard import undo ${earlier.importId}`,
+  );
 }
 
 /** A row with no id is known by its values, so the same file read another way would count all over again. */
@@ -38,7 +50,9 @@ export class FileReadings {
       );
       const rowsByType = this.#rowsByFile.get(file) ?? {};
       // On the same terms, rows differ only where some that were rejected are now understood.
-      const other = (await readingsOf(ledger, content)).find(
+      const earlierReadings = await readingsOf(ledger, content);
+      for (const earlier of earlierReadings) checkMeanings(report, earlier);
+      const other = earlierReadings.find(
         (earlier) =>
           earlier.terms !== terms &&
           Object.entries(rowsByType).some(([each, rows]) => (earlier.rowsByType[each] ?? rows) !== rows),
@@ -48,7 +62,7 @@ export class FileReadings {
           `${report.path}: import ${other.importId} read this same file another way, so its rows would count twice. First run: bestboard import undo ${other.importId}`,
         );
       }
-      readings.push({ content, terms, rowsByType });
+      readings.push({ content, terms, rowsByType, meanings: report.meanings });
     }
     return readings;
   }

@@ -11,6 +11,7 @@ import {
 } from '@bestboard/ledger';
 import { InputError, readShopper, type ShopperUpdate } from '@bestboard/ranking';
 import { type ImportOptions, ImportRun, type ImportSummary } from './import-run.ts';
+import { priceRates } from './price-rates.ts';
 import { ProductRows } from './product-rows.ts';
 
 /** Stages each row under the id that it is about, and merges the rows of one id. */
@@ -23,13 +24,13 @@ interface Kind<Payload, Update> {
   name: 'products' | 'shoppers';
   idField: string;
   editable: Editable<Update>;
-  rowsOf(run: ImportRun): Rows<Payload, Update>;
+  rowsOf(run: ImportRun, ledger: Ledger): Promise<Rows<Payload, Update>>;
 }
 
 function importerOf<Payload, Update>({ name, idField, editable, rowsOf }: Kind<Payload, Update>) {
   return (ledger: Ledger, paths: readonly string[], options: ImportOptions = {}): Promise<ImportSummary> =>
     ImportRun.of(ledger, paths, options, async (run) => {
-      const rows = rowsOf(run);
+      const rows = await rowsOf(run, ledger);
       await run.stage(name, [idField], (record, origin) => {
         const [fault] = Object.values(record.faults ?? {});
         if (fault) throw new InputError(fault);
@@ -62,11 +63,11 @@ export const importProducts = importerOf({
   name: 'products',
   idField: 'productId',
   editable: PRODUCTS,
-  rowsOf: (run) => new ProductRows(run),
+  rowsOf: async (run, ledger) => new ProductRows(run, await priceRates(ledger)),
 });
 export const importShoppers = importerOf({
   name: 'shoppers',
   idField: 'userId',
   editable: SHOPPERS,
-  rowsOf: () => SHOPPER_ROWS,
+  rowsOf: async () => SHOPPER_ROWS,
 });

@@ -1,5 +1,7 @@
 import { itemsOf } from '@bestboard/files';
 import { type Ledger, type Ordering, previewEvents, type ReturnedRow, recordEvents } from '@bestboard/ledger';
+import type { Sale } from '../adapters/segment/orders.ts';
+import { findMoneyOnly } from '../adapters/segment/refunds.ts';
 import { createEventRowMaker, type EventRow } from './event-rows.ts';
 import { FileReadings } from './file-readings.ts';
 import { createDetailRowMaker, fillInCatalogue } from './fill-in.ts';
@@ -23,6 +25,21 @@ const SECTIONS: [section: string, Ordering][] = [
   ['order', 'byGroupThenTime'],
   ['cancel', 'byTime'],
 ];
+
+/** A refund that names no goods takes the order back only if it gives back all that this came to. */
+async function withoutMoneyOnly(ledger: Ledger, run: ImportRun, groups: ReturnedRow<EventRow>[][]) {
+  const refunds = groups.map(
+    ([row]) => row?.payload.refund && ({ ...row.payload.event, ...row.payload.refund } as Sale),
+  );
+  const moneyOnly = await findMoneyOnly(
+    ledger,
+    refunds.filter((refund) => refund !== undefined),
+  );
+  return groups.filter((rows, index) => {
+    if (moneyOnly.has(refunds[index])) run.summary.ignored += rows.length;
+    return !moneyOnly.has(refunds[index]);
+  });
+}
 
 async function countGroups(ledger: Ledger, run: ImportRun, groups: ReturnedRow<EventRow>[][]): Promise<void> {
   const { importId } = run.summary;
@@ -85,7 +102,11 @@ export function importEvents(
 
     for (const [section, ordering] of SECTIONS) {
       for await (const groups of run.groups<EventRow>(section, ordering))
-        await countGroups(ledger, run, groups);
+        await countGroups(
+          ledger,
+          run,
+          section === 'cancel' ? await withoutMoneyOnly(ledger, run, groups) : groups,
+        );
     }
     return {
       productsFilledIn: run.hasTakenRows ? await fillInCatalogue(ledger, run) : 0,

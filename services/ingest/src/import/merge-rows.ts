@@ -1,6 +1,7 @@
 import { NO_EVENT_ID, ownOrderIdOf, type ReturnedRow } from '@bestboard/ledger';
 import { type CancelEvent, groupBy, type Item, type OrderEvent, type ShopEvent } from '@bestboard/ranking';
 import type { EventRow } from './event-rows.ts';
+import { statesOf } from './line-states.ts';
 
 type Row = ReturnedRow<EventRow>;
 
@@ -123,5 +124,7 @@ export function mergeRows(rows: Row[]): ShopEvent[] {
   }
   const whole = { ...event, eventId, items };
   if (isStored) return cancelsOf(whole, rows);
-  return [...(event.orderId === undefined ? [whole] : statementsOf(rows)), ...cancelsOf(whole, rows)];
+  if (event.orderId === undefined) return [whole, ...cancelsOf(whole, rows)];
+  const { current, stating } = statesOf(rows);
+  return [...statementsOf(stating), ...cancelsOf(whole, current)];
 }

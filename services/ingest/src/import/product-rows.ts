@@ -3,6 +3,7 @@ import type { ReturnedRow, RowOrigin, StagedRow } from '@bestboard/ledger';
 import { type ProductUpdate, quote, readProduct } from '@bestboard/ranking';
 import { LRUCache } from 'lru-cache';
 import type { ImportRun } from './import-run.ts';
+import type { RateOf } from './price-rates.ts';
 
 /** What one row says about a product. A variant's row, or a translation, only fills in what the product's own lacks. */
 export interface ProductRow {
@@ -34,13 +35,19 @@ export class ProductRows {
     sizeCalculation: () => 1,
   });
 
-  constructor(private readonly run: ImportRun) {}
+  constructor(
+    private readonly run: ImportRun,
+    private readonly rateOf: RateOf,
+  ) {}
 
   stage({ fields }: FileRecord, origin: RowOrigin): StagedRow<ProductRow> {
-    const { parentId, isTranslation, ...own } = fields;
+    const { parentId, isTranslation, currency, ...own } = fields;
+    if (typeof own.price === 'number' && typeof currency === 'string') own.price *= this.rateOf(currency);
     const isVariant = parentId !== undefined && parentId !== own.productId;
     const update = readProduct(
-      isVariant ? { ...own, productId: parentId, variantIds: [own.productId ?? []].flat() } : own,
+      isVariant
+        ? { ...own, productId: parentId, variantIds: [own.productId ?? [], own.variantIds ?? []].flat() }
+        : own,
     );
     const { productId, variantIds, price, hidden } = update;
     if (variantIds) update.variantIds = variantIds.filter((id) => this.#claim(id, productId, origin));
