@@ -151,7 +151,7 @@ export async function* readFiles(
     const onProgress = (bytesRead: number) => options.onProgress?.(doneBytes + bytesRead, totalBytes);
     try {
       for await (const rows of rawRecords(source, layout, { ...options, onProgress })) {
-        reader.knownMarks.set(file, layout.known?.decimalMark);
+        if (layout.known?.hasWholeAmounts) reader.filesOfWholeAmounts.add(file);
         const records = interpreter.take(await readValues(file, rows));
         questions.raise(rows.length);
         yield { file, records };

@@ -240,7 +240,7 @@ describe('Korean platforms', () => {
 
   test("Cafe24's discounts, cancels and thousands", async () => {
     const rows = ['취소안함', '취소', '부분취소'].map(
-      (word, order) => `${order}-01,2026-04-10,71,2,"20,000","8,000",${word}`,
+      (word, order) => `${order}-01,2026-04-10,71,2,"20,000",8.000,${word}`,
     );
     expect(
       await readLines(

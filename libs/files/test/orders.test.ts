@@ -131,6 +131,8 @@ describe('money', () => {
     ];
     expect(await readLines(JSON.stringify({ orderId: 1, discountAmount: 4, items }))).toEqual(lines);
     expect(await readLines(JSON.stringify({ orderId: 1, discountPercent: 10, items }))).toEqual(lines);
+    const map = [['refundAmount', 'refunded']] as const;
+    expect(await readLines(JSON.stringify({ orderId: 1, refunded: 4, items }), { map })).toEqual(lines);
   });
 });
 

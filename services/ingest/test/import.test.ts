@@ -153,7 +153,7 @@ describe('bad input', () => {
     const good = '2026-04-10,1,p,1,1,u';
     await expect(orders([good, '03/04/2026,1,p,1,1,u'])).rejects.toThrow(/2.txt: line 2: .*--date-order/);
     await expect(orders('soon,1,p,1,1,u')).rejects.toThrow('every row was rejected');
-    await expect(orders(good, { type: 'lease' })).rejects.toThrow('unknown --type "sale"');
+    await expect(orders(good, { type: 'lease' })).rejects.toThrow('unknown --type "lease"');
     expect([await signals(), await listImports(ledger, 10)]).toEqual([{}, []]);
   });
 

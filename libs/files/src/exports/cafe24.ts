@@ -6,7 +6,7 @@ export const CAFE24_ORDERS: KnownExport = {
   kind: 'events',
   headers: [['품목별 주문번호'], ['주문번호', '주문상품명(옵션포함)']],
   type: 'order',
-  decimalMark: '.',
+  hasWholeAmounts: true,
   // It stands on the lines that were cancelled, and 취소안함 on the others.
   statuses: { 부분취소: 'cancelled' },
   columns: {
@@ -34,7 +34,7 @@ export const CAFE24_ORDERS: KnownExport = {
 export const CAFE24_PRODUCTS: KnownExport = {
   name: 'Cafe24 products',
   kind: 'products',
-  decimalMark: '.',
+  hasWholeAmounts: true,
   headers: [['상품코드', '진열상태', '판매상태']],
   columns: {
     productId: ['상품번호', '상품코드'],

@@ -1,7 +1,6 @@
 import type { TypeMeaning } from '@bestboard/ranking';
 import type { FileKind } from '../columns/fields.ts';
 import type { OrderStatus } from '../meaning/order-statuses.ts';
-import type { DecimalMark } from '../values/numbers.ts';
 
 /** A value made from several cells, or from one that needs taking apart. A blank cell is undefined. */
 export interface Derived {
@@ -26,8 +25,8 @@ export interface KnownExport {
   otherTypes?: TypeMeaning;
   /** The statuses whose meaning is the platform's own, by their folded names. */
   statuses?: Record<string, OrderStatus>;
-  /** What settles `30,000`, where the platform writes numbers one way only. */
-  decimalMark?: DecimalMark;
+  /** Its money has no fractions, so `30,000` and `30.000` are both thirty thousand. */
+  hasWholeAmounts?: boolean;
   /** `status` speaks of the whole order, also of lines that another source gave other ids. */
   statusIsOfOrder?: boolean;
 }

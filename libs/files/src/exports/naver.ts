@@ -6,7 +6,7 @@ export const NAVER_ORDERS: KnownExport = {
   kind: 'events',
   headers: [['상품주문번호']],
   type: 'order',
-  decimalMark: '.',
+  hasWholeAmounts: true,
   columns: {
     orderId: ['주문번호', '상품주문번호'],
     lineId: '상품주문번호',
@@ -23,7 +23,7 @@ export const NAVER_ORDERS: KnownExport = {
 export const NAVER_PRODUCTS: KnownExport = {
   name: 'Naver Smart Store products',
   kind: 'products',
-  decimalMark: '.',
+  hasWholeAmounts: true,
   headers: [['상품번호(스마트스토어)', '상품명']],
   columns: {
     productId: '상품번호(스마트스토어)',

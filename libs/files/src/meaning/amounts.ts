@@ -67,6 +67,13 @@ function spreadOrderTotal(lines: PricedLine[], stating: readonly ReadValues[]): 
   for (const line of sold) line.amount = (total * weightOf(line)) / weight;
 }
 
+/** A refund on a record that has `items` is shared among them by their amounts. */
+function spreadRefund(lines: PricedLine[], [order]: readonly ReadValues[]): void {
+  if (!order?.fields.refundAmount || !order.fields.items) return;
+  const share = Number(order.fields.refundAmount) / sum(lines.map(({ amount = 0 }) => amount));
+  for (const { line, amount } of lines) if (amount) line.fields.refundAmount ??= amount * share;
+}
+
 /** A refund of all that a line came to takes it back. Less comes off its revenue, unless it was for units that did. */
 function takeOffRefund(priced: PricedLine): void {
   const { fields } = priced.line;
@@ -110,6 +117,7 @@ export function priceLines(lines: readonly ReadValues[], order: readonly ReadVal
   const priced = lines.map(priceLine);
   spreadOrderDiscount(priced, order);
   spreadOrderTotal(priced, order);
+  spreadRefund(priced, order);
   priced.forEach(takeOffRefund);
   for (const { line, quantity, amount, grossAmount } of priced) {
     const { fields, faults } = line;

@@ -33,8 +33,8 @@ const PLAIN_NUMBER = /^-?\d{1,15}(?:\.\d\d?)?$/;
 
 /** Turns the values of all the files of one command into what the HTTP API takes. */
 export class ValueReader {
-  /** By file, the decimal mark that its platform is known to write. */
-  readonly knownMarks = new Map<number, DecimalMark | undefined>();
+  /** In these, a mark before three digits groups thousands. */
+  readonly filesOfWholeAmounts = new Set<number>();
   private readonly marks = new Evidence(DECIMAL_MARKS);
   private readonly orders = new Evidence(DATE_ORDERS);
   /** The rows of an order repeat its time. */
@@ -137,8 +137,8 @@ export class ValueReader {
       if (currency.code && 'currency' in this.fields) priced.fields.currency = currency.code;
     }
     if (other === undefined) return number;
-    const knownMark = this.knownMarks.get(file);
-    if (knownMark) return readings[knownMark] ?? number;
+    if (this.filesOfWholeAmounts.has(file) && !/quantity/i.test(field))
+      return Math.abs(number) > Math.abs(other) ? number : other;
     return this.marks.settle(file, field, readings) ?? ambiguous(field, cell, '--decimal-mark', readings);
   }
 
