@@ -26,6 +26,7 @@ export * from './log/read.ts';
 export { type Bookmark, checkBookmarks, LostBookmarkError, takeBookmarks } from './offsets/bookmark.ts';
 export * from './offsets/location.ts';
 export { type GroupTopic, readStoredOffsets, type StoredOffset } from './offsets/stored.ts';
+export { priceRates, type RateOf } from './orders/currency.ts';
 export { finishRecount, runNextRecount } from './recount/runner.ts';
 export type { TallySums } from './recount/tally.ts';
 export type { Refund } from './refunds/judge.ts';

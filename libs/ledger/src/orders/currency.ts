@@ -1,16 +1,37 @@
-import { InputError, NO_IMPORT } from '@bestboard/ranking';
+import { type Config, InputError, NO_IMPORT } from '@bestboard/ranking';
+import type { Ledger } from '../ledger.ts';
 import type { Write } from '../log/write.ts';
 
-/** What one unit of an order's currency is worth in the shop's. Throws if that is not known. */
-export function rateOf({ ledger: { config }, head }: Write, currency: string | undefined): number {
-  const own = config.currency ?? head.currency;
+/** What one unit of a currency is worth in the shop's. Throws if that is not known. */
+export type RateOf = (currency: string) => number;
+
+function rateIn(
+  config: Config,
+  firstSeen: string | null,
+  currency: string | undefined,
+  subject: string,
+): number {
+  const own = config.currency ?? firstSeen;
   if (currency === undefined || currency === own) return 1;
   const rate = config.exchangeRates[currency];
   if (rate !== undefined || own === null) return rate ?? 1;
-  const origin = config.currency ? '' : ', the first that an order named (set "currency" if that is wrong)';
+  const origin = config.currency ? '' : ', the first that was named (set "currency" if that is wrong)';
   throw new InputError(
-    `the order is in ${currency}, and the shop's currency is ${own}${origin}; add "exchangeRates": {"${currency}": what 1 ${currency} is in ${own}} to the config file`,
+    `the ${subject} is in ${currency}, and the shop's currency is ${own}${origin}; add "exchangeRates": {"${currency}": what 1 ${currency} is in ${own}} to the config file`,
   );
+}
+
+/** For an order's currency. */
+export const rateOf = ({ ledger, head }: Write, currency: string | undefined) =>
+  rateIn(ledger.config, head.currency, currency, 'order');
+
+/** For a catalogue's prices. While the shop has no currency, the first with no rate stands in, so that none is mixed with it. */
+export async function priceRates({ db, config }: Ledger): Promise<RateOf> {
+  let firstSeen = (await db.selectFrom('ledger_head').select('currency').executeTakeFirstOrThrow()).currency;
+  return (currency) => {
+    if (config.exchangeRates[currency] === undefined) firstSeen ??= currency;
+    return rateIn(config, firstSeen, currency, 'price');
+  };
 }
 
 /** Call for an order that was taken. A currency that has a rate is evidently not the shop's own. */

@@ -7,13 +7,13 @@ export interface Refund {
   /** What it gave back for goods. With none, its goods are taken at its word, and the caller records the cancel. */
   amount: number | undefined;
   /** The order's, if it names none. */
-  currency: string | undefined;
+  currency?: string | undefined;
   /** What its goods cost by its own prices, if it has them all. */
-  listPrice: number | undefined;
+  listPrice?: number | undefined;
 }
 
 /** As it is stored. `rate` is unknown for a refund that names no currency. */
-export type RatedRefund = Refund & { rate: number | undefined };
+export type RatedRefund = Refund & { rate?: number | undefined };
 
 /** Fees may cut a return's money, but not below this. */
 const LEAST_SHARE_OF_A_RETURN = 0.5;

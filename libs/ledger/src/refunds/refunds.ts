@@ -1,4 +1,4 @@
-import { groupBy, InputError, MAX_EVENTS_PER_SALE, orInputError } from '@bestboard/ranking';
+import { type CancelEvent, groupBy, InputError, MAX_EVENTS_PER_SALE, orInputError } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { recordEvents } from '../counting/record-events.ts';
 import { anyOf, given } from '../database/bulk.ts';
@@ -39,6 +39,18 @@ export async function noteRefunds(
   return refusals;
 }
 
+/** The cancels that these refunds stand for, by their orders as they are stored. */
+export async function findCancelsFor(
+  ledger: Ledger,
+  refunds: readonly RatedRefund[],
+): Promise<CancelEvent[]> {
+  const byOrder = groupBy(refunds, ({ cancel }) => cancel.orderId);
+  const orders = await readOrdersSold(ledger, [...byOrder.keys()]);
+  return [...byOrder].flatMap(([orderId, own]) =>
+    cancelsFor(own.slice(0, MAX_EVENTS_PER_SALE), orders.get(orderId)),
+  );
+}
+
 /**
  * Takes off the goods that these orders' refunds stand for. Call it after storing an order or a refund: whichever of
  * the two is stored later then sees the other, and a cancel that is recorded again is a duplicate.
@@ -48,13 +60,9 @@ export async function settleRefunds(ledger: Ledger, orderIds: readonly string[])
   const { rows } = await sql<{ refund: string }>`
     select refund::text from refunds where order_id = ${anyOf(orderIds)} order by arrival
   `.execute(ledger.db);
-  const refunds = groupBy(
-    rows.map((row): RatedRefund => JSON.parse(row.refund)),
-    ({ cancel }) => cancel.orderId,
-  );
-  const orders = await readOrdersSold(ledger, [...refunds.keys()]);
-  const cancels = [...refunds].flatMap(([orderId, own]) =>
-    cancelsFor(own.slice(0, MAX_EVENTS_PER_SALE), orders.get(orderId)),
+  const cancels = await findCancelsFor(
+    ledger,
+    rows.map((row) => JSON.parse(row.refund)),
   );
   if (cancels.length > 0) await recordEvents(ledger, cancels);
 }

@@ -18,7 +18,7 @@ export interface EventRow {
   /** That status tells of money going back. */
   isRefund?: boolean | undefined;
   /** What a cancel of a whole order gave back, where it says so. */
-  refund?: { refunded: number; currency: unknown } | undefined;
+  refunded?: number | undefined;
   /** Release 0.1 has stored it, so only its marks are news. */
   isStored?: boolean;
   /** Its record had `items`, and so says how the order stood, where flat rows only add up to that. */
@@ -74,12 +74,9 @@ function stagedRows(
   const timeMs = event.occurredAtMs;
   if (!('items' in event) || event.items.length === 0) {
     const section = event.type === 'cancel' ? 'cancel' : 'engagement';
-    const { refundAmount, currency } = fields;
-    const refund =
-      section === 'cancel' && refundAmount
-        ? { refunded: Math.abs(Number(refundAmount)), currency }
-        : undefined;
-    return [{ origin, section, key, numbered, timeMs, payload: { event, refund } }];
+    const refunded =
+      section === 'cancel' && fields.refundAmount ? Math.abs(Number(fields.refundAmount)) : undefined;
+    return [{ origin, section, key, numbered, timeMs, payload: { event, refunded } }];
   }
   const isOrder = event.type === 'order';
   const isWhole = (Array.isArray(fields.items) && fields.items.length > 0) || undefined;

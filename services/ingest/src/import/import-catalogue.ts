@@ -4,6 +4,7 @@ import {
   importEdits,
   type Ledger,
   PRODUCTS,
+  priceRates,
   type ReturnedRow,
   type RowOrigin,
   SHOPPERS,
@@ -11,7 +12,6 @@ import {
 } from '@bestboard/ledger';
 import { InputError, readShopper, type ShopperUpdate } from '@bestboard/ranking';
 import { type ImportOptions, ImportRun, type ImportSummary } from './import-run.ts';
-import { priceRates } from './price-rates.ts';
 import { ProductRows } from './product-rows.ts';
 
 /** Stages each row under the id that it is about, and merges the rows of one id. */

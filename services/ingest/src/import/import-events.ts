@@ -1,7 +1,13 @@
 import { itemsOf } from '@bestboard/files';
-import { type Ledger, type Ordering, previewEvents, type ReturnedRow, recordEvents } from '@bestboard/ledger';
-import type { Sale } from '../adapters/segment/orders.ts';
-import { findMoneyOnly } from '../adapters/segment/refunds.ts';
+import {
+  findCancelsFor,
+  type Ledger,
+  type Ordering,
+  previewEvents,
+  type Refund,
+  type ReturnedRow,
+  recordEvents,
+} from '@bestboard/ledger';
 import { createEventRowMaker, type EventRow } from './event-rows.ts';
 import { FileReadings } from './file-readings.ts';
 import { createDetailRowMaker, fillInCatalogue } from './fill-in.ts';
@@ -28,16 +34,21 @@ const SECTIONS: [section: string, Ordering][] = [
 
 /** A refund that names no goods takes the order back only if it gives back all that this came to. */
 async function withoutMoneyOnly(ledger: Ledger, run: ImportRun, groups: ReturnedRow<EventRow>[][]) {
-  const refunds = groups.map(
-    ([row]) => row?.payload.refund && ({ ...row.payload.event, ...row.payload.refund } as Sale),
-  );
-  const moneyOnly = await findMoneyOnly(
+  const refunds = groups.map(([row]): Refund | undefined => {
+    const { event, refunded } = row?.payload ?? {};
+    if (!refunded || event?.type !== 'cancel' || event.orderId === undefined) return undefined;
+    return { cancel: { ...event, orderId: event.orderId }, amount: refunded };
+  });
+  const cancels = await findCancelsFor(
     ledger,
     refunds.filter((refund) => refund !== undefined),
   );
+  const refundedInFull = new Set(cancels.map(({ orderId }) => orderId));
   return groups.filter((rows, index) => {
-    if (moneyOnly.has(refunds[index])) run.summary.ignored += rows.length;
-    return !moneyOnly.has(refunds[index]);
+    const refund = refunds[index];
+    const counts = !refund || refundedInFull.has(refund.cancel.orderId);
+    if (!counts) run.summary.ignored += rows.length;
+    return counts;
   });
 }
 

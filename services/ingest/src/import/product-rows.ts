@@ -1,9 +1,8 @@
 import type { FileRecord } from '@bestboard/files';
-import type { ReturnedRow, RowOrigin, StagedRow } from '@bestboard/ledger';
+import type { RateOf, ReturnedRow, RowOrigin, StagedRow } from '@bestboard/ledger';
 import { type ProductUpdate, quote, readProduct } from '@bestboard/ranking';
 import { LRUCache } from 'lru-cache';
 import type { ImportRun } from './import-run.ts';
-import type { RateOf } from './price-rates.ts';
 
 /** What one row says about a product. A variant's row, or a translation, only fills in what the product's own lacks. */
 export interface ProductRow {
