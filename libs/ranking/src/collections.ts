@@ -11,7 +11,13 @@ export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () =>
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
-  for (const item of items) getOrAdd(groups, keyOf(item), () => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    // Most groups stay at one, and pushing to an empty array reserves room for seventeen.
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
 }
 

@@ -77,11 +77,11 @@ export class OrderStore {
     const after: OrderRow[] = [];
     for (const sale of this.book.sales()) {
       if (!sale.isTouched) continue;
-      const [stored, derived] = [this.#stored.get(sale) ?? [], rowsOf(sale)];
-      countSale(linesOf(stored), -1, counter);
-      countSale(linesOf(derived), 1, counter);
-      for (const row of stored) before.push(row);
-      for (const row of derived) after.push(row);
+      const stored = this.#stored.get(sale);
+      if (stored) countSale(linesOf(stored), -1, counter);
+      countSale(sale.settled().lines, 1, counter);
+      for (const row of stored ?? []) before.push(row);
+      for (const row of rowsOf(sale)) after.push(row);
     }
     await countBuyers(this.#write, { before, after }, counter, isNew);
 
@@ -89,7 +89,7 @@ export class OrderStore {
       const { trx, products, ledger } = this.#write;
       const outdated = new Map(before.map((row) => [rowKey(row), row]));
       const added = after.filter((row) => {
-        const earlier = outdated.get(rowKey(row));
+        const earlier = outdated.size > 0 && outdated.get(rowKey(row));
         return !(earlier && isSameRow(row, earlier) && outdated.delete(rowKey(row)));
       });
       // A variant's recount is queued only if its id has a number, and a refused or repeated event would give it none.

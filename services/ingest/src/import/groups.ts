@@ -2,7 +2,7 @@ import type { ReturnedRow } from '@bestboard/ledger';
 import { InputError, MAX_ITEMS_PER_EVENT } from '@bestboard/ranking';
 
 /** Larger batches are no faster, as they outlive the cheap collections of garbage. */
-const ROWS_PER_BATCH = 2500;
+const ROWS_PER_BATCH = 5000;
 
 /** Gathers sorted rows into their groups, and whole groups into batches. */
 export async function* inGroups<Payload>(

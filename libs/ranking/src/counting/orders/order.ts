@@ -44,7 +44,7 @@ export class Sale {
 
   /** Takes statements as they are stored. */
   load(statements: readonly Statement[]): void {
-    for (const statement of statements) this.#statements.push(statement);
+    this.#statements = this.#statements.concat(statements);
     // One event's statements are stored in several rows, which come back in any order.
     this.#statements.sort((a, b) => a.arrival - b.arrival || compareIds(a.sku, b.sku));
     this.#settlement = undefined;
