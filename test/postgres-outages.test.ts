@@ -18,14 +18,11 @@ import { apiAt, INGEST_KEY, runCli, shopEnvironment, startShop, views } from './
 const patiently = (read) => expect.poll(read, { timeout: 90_000, interval: 100 });
 const postgresState = async (shop) => (await shop.admin('GET', '/status')).dependencies[0];
 const readiness = async (shop, query = '') => (await shop.call('GET', `/readyz${query}`)).status;
-const waitersIn = async (client) =>
-  (
-    await client.query(
-      'select from pg_locks where not granted and pg_backend_pid() = any(pg_blocking_pids(pid))',
-    )
-  ).rowCount;
+const WAITERS =
+  'select pid from pg_locks where not granted and pg_backend_pid() = any(pg_blocking_pids(pid))';
+const waitersIn = async (client) => (await client.query(WAITERS)).rowCount;
 
-test('connections that go silent are given up, even one that holds the lock, while a slow statement is not', async () => {
+test('connections that go silent are given up, even one that waits for the lock, while a slow statement is not', async () => {
   const proxy = await proxyTo(testServers().databaseUrl);
   const shop = await startShop({ environment: { DATABASE_URL: proxy.url } });
   const bystander = await startShop({ roles: [] });
@@ -38,10 +35,16 @@ test('connections that go silent are given up, even one that holds the lock, whi
   const events = views('b', 20);
   const unanswered = shop.call('POST', '/api/v1/events', { key: INGEST_KEY, body: events });
   await expect.poll(() => waitersIn(client)).toBeGreaterThan(0);
+  const { rows: waiting } = await client.query(WAITERS);
   proxy.silence();
-  await client.query('commit');
 
+  // Its place in the queue goes too, or each silent waiter would hold the lock in turn.
   expect((await unanswered).status).toBe(503);
+  const silentPids = waiting.map(({ pid }) => pid);
+  await expect
+    .poll(async () => (await client.query('select from pg_locks where pid = any($1)', [silentPids])).rowCount)
+    .toBe(0);
+  await client.query('commit');
   await patiently(() => shop.send(events)).toMatchObject({ accepted: 20 });
   await patiently(() => shop.get('/rankings')).toMatchObject({
     stale: false,

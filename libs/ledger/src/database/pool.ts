@@ -15,11 +15,13 @@ const types = new pg.TypeOverrides();
 types.setTypeParser(pg.types.builtins.INT8, Number);
 types.setTypeParser(INT8_ARRAY, (text) => (text === '{}' ? [] : text.slice(1, -1).split(',').map(Number)));
 
+const newApplicationName = () => `bestboard ${randomBytes(4).toString('hex')}`;
+
 /** One process's connections to one schema. */
 export class Pool {
   readonly schema: string;
   /** Tells this process's transactions from others' in `pg_stat_activity`. */
-  readonly applicationName = `bestboard ${randomBytes(4).toString('hex')}`;
+  applicationName = newApplicationName();
   readonly watchdog: Watchdog;
   readonly #pool: pg.Pool;
   readonly #sockets = new Set<Socket>();
@@ -34,7 +36,11 @@ export class Pool {
     };
     this.schema = schema;
     // Whatever silenced one connection has most likely silenced the others, and each would cost its own wait.
-    this.watchdog = new Watchdog(settings, (cause) => this.#cutAll(cause));
+    this.watchdog = new Watchdog(settings, (cause) => {
+      this.#cutAll(cause);
+      void this.watchdog.endTransactionsOf(this.applicationName);
+      this.applicationName = newApplicationName();
+    });
     this.#pool = new pg.Pool({ ...settings, max: MAX_CONNECTIONS })
       .on('connect', (client) => {
         const socket = client.connection.stream as Socket;

@@ -23,6 +23,7 @@ const END_FROZEN_HOLDERS = `
     where application_name like 'bestboard %' and wait_event_type = 'Client'
       and state_change < now() - interval '${FROZEN_AFTER}'
   )`;
+const END_TRANSACTIONS = 'select pg_terminate_backend(pid) from pg_stat_activity where application_name = $1';
 const FIND_WORKING = `
   select pid from pg_stat_activity
   where pid = any($1::integer[]) and state in ('active', 'disabled') and wait_event_type is distinct from 'Client'`;
@@ -72,24 +73,33 @@ export class Watchdog {
     for (const wait of this.#waits) {
       wait.quietTicks = wait.socket.bytesRead === wait.bytesRead ? wait.quietTicks + 1 : 0;
       wait.bytesRead = wait.socket.bytesRead;
-      if (wait.quietTicks >= SILENT_AFTER_TICKS)
-        this.#onSilence(new Error(`PostgreSQL has been silent for ${SILENT_AFTER_TICKS} s`));
-      else if (++wait.ticks > wait.limitSeconds)
+      if (++wait.ticks > wait.limitSeconds)
         wait.socket.destroy(new Error(`PostgreSQL has not finished a statement in ${wait.limitSeconds} s`));
     }
+    if ([...this.#waits].some((wait) => wait.quietTicks >= SILENT_AFTER_TICKS))
+      this.#onSilence(new Error(`PostgreSQL has been silent for ${SILENT_AFTER_TICKS} s`));
     const quiet = [...this.#waits].filter((wait) => wait.backendPid && wait.quietTicks >= ASK_AFTER_TICKS);
     if (quiet.length > 0 && !this.#isAsking) void this.#askAbout(quiet);
     if (this.#waits.size > 0) this.#timer?.refresh();
     else this.#timer = undefined;
   }
 
+  /** Never fails: no answer is what silence looks like. */
+  async #onNewConnection(
+    ask: (client: pg.Client, connected: Promise<unknown>) => Promise<unknown>,
+  ): Promise<void> {
+    const client = new pg.Client(this.#settings).on('error', () => {});
+    await ask(client, client.connect()).catch(() => {});
+    void client.end();
+    client.connection.stream.destroy();
+  }
+
   async #askAbout(waits: Watched[]): Promise<void> {
     this.#isAsking = true;
     const pids = [waits.map((wait) => wait.backendPid)];
-    const client = new pg.Client(this.#settings).on('error', () => {});
     let working: Watched[] = [];
-    try {
-      await client.connect().catch((error) => {
+    await this.#onNewConnection(async (client, connected) => {
+      await connected.catch((error) => {
         // A server with no connection to spare cannot say, but it is there.
         if (error.code === '53300') working = waits;
         throw error;
@@ -97,13 +107,15 @@ export class Watchdog {
       const { rows } = await client.query<{ pid: number }>(FIND_WORKING, pids);
       working = waits.filter((wait) => rows.some(({ pid }) => pid === wait.backendPid));
       await client.query(END_FROZEN_HOLDERS, pids);
-    } catch {
-      // No answer is what silence looks like.
-    } finally {
-      for (const wait of working) wait.quietTicks = 0;
-      void client.end();
-      client.connection.stream.destroy();
-      this.#isAsking = false;
-    }
+    });
+    for (const wait of working) wait.quietTicks = 0;
+    this.#isAsking = false;
+  }
+
+  /** The server does not hear that silent connections were closed, and each of them would get its turn at a lock. */
+  endTransactionsOf(applicationName: string): Promise<void> {
+    return this.#onNewConnection((client, connected) =>
+      connected.then(() => client.query(END_TRANSACTIONS, [applicationName])),
+    );
   }
 }
