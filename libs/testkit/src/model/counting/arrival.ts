@@ -120,13 +120,16 @@ export class ModelDoor {
     if (occurredAt > nowMs + AHEAD_MS || items.some((item) => !realId(item.productId))) return 'rejected';
 
     const rate = currency === MONEY.currency ? 1 : (MONEY.exchangeRates[currency] ?? Number.NaN);
+    // In a call of Segment's, a line with no price beside priced ones is a free extra.
+    const lastResort =
+      route === 'segment' && items.some((item) => item.unitPrice !== undefined) ? 0 : undefined;
     const parts = items.map(
       ({ productId, lineId, quantity = type === 'order' ? 1 : undefined, unitPrice }) => ({
         sku: productId,
         lineId: realId(lineId),
         quantity: quantity && Math.round(quantity * 1000),
         price: unitPrice === undefined ? undefined : unitPrice * rate,
-        cataloguePrice: this.catalogue.get(this.catalogue.productOf(productId))?.price,
+        cataloguePrice: this.catalogue.get(this.catalogue.productOf(productId))?.price ?? lastResort,
       }),
     );
     const atMs = Math.min(occurredAt, nowMs);
