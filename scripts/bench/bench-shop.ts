@@ -105,10 +105,14 @@ export async function createBenchShop(plan: Plan) {
           await api.putProducts(range(plan.products).map(describeProduct));
           await api.caughtUp();
         }),
-      /** Deals shoppers to two popularity algorithms, or gives all the default one. */
+      /** Deals shoppers to two popularity algorithms, or gives all the first. The default would be a third to keep warm. */
       async setExperiment(on: boolean) {
-        await cli('flags', ...(on ? ['split', 'POPULARITY', 'count=50', 'log=50'] : ['off', 'POPULARITY']));
-        await until('the flag is served', async () => ((await api.popularity()).flag.state === 'on') === on);
+        const shares = on ? ['count=50', 'log=50'] : ['count=100'];
+        await cli('flags', 'split', 'POPULARITY', ...shares);
+        await until('the flag is served', async () => {
+          const { state, split } = (await api.popularity()).flag;
+          return state === 'on' && (split !== null) === on;
+        });
       },
     };
   };

@@ -69,7 +69,7 @@ async function cursorPaging(bench: Bench): Promise<void> {
 async function decay(bench: Bench): Promise<void> {
   const { api, cli, setExperiment } = bench.shop;
   await cli('flags', 'split', 'POPULARITY', 'decay=100', '--payload', `decay=${DECAY}`);
-  await until('the flag is served', async () => (await api.popularity()).flag.state === 'on');
+  await until('the flag is served', async () => (await api.page({}, 'decay')).variant === 'decay');
   await timeQuery(bench, 'decay', [pagePath({})]);
   await setExperiment(false);
 }
