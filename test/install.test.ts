@@ -17,6 +17,7 @@ const CASES = process.env.INSTALL_MATRIX
   : [['tarball', process.versions.node]];
 
 const SHIPPED = [
+  /^services\/cli\/dist\/LICENSES\.txt$/,
   /^(package\.json|LICENSE|README\.md)$/,
   /^config\/.+\.(json|ya?ml)$/,
   /^libs\/boards\/lua\/.+\.lua$/,
