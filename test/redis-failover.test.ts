@@ -1,6 +1,6 @@
-import { startLossyProxy, startRedisCluster, startRedisSentinels } from '@bestboard/testkit';
+import { startRedisCluster, startRedisSentinels } from '@bestboard/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { differencesIn } from './support/faults.ts';
+import { differencesIn, proxyTo } from './support/faults.ts';
 import { startModelRun } from './support/model-run.ts';
 import { ownRedis, page, redisStatus, startSmallShop } from './support/redis.ts';
 import { runCli, views } from './support/shop.ts';
@@ -14,17 +14,11 @@ async function cutOff(replica) {
   await replica.command('CLIENT', 'KILL', 'TYPE', 'master');
 }
 
-async function proxyTo(server) {
-  const proxy = await startLossyProxy(server.url);
-  onTestFinished(() => proxy.close());
-  return proxy;
-}
-
 test('a demoted primary is left, though it keeps its connections open', async () => {
   const [first, second] = [await ownRedis(), await ownRedis()];
   const { password } = new URL(first.url);
   await second.command('ACL', 'SETUSER', 'default', `>${password}`);
-  const proxy = await proxyTo(first);
+  const proxy = await proxyTo(first.url);
   const shop = await startSmallShop({ REDIS_URL: proxy.url });
 
   await shop.scored({ period: 'WEEKLY' });
@@ -45,7 +39,7 @@ test('a demoted primary is left, though it keeps its connections open', async ()
 
 test('connections that go silent are replaced, the one that waits for readers too', async () => {
   const server = await ownRedis();
-  const proxy = await proxyTo(server);
+  const proxy = await proxyTo(server.url);
   const shop = await startSmallShop({ REDIS_URL: proxy.url });
 
   proxy.silence();

@@ -34,4 +34,5 @@ export function anyOf<Value extends string | number = string>(
 }
 
 /** A list as PostgreSQL writes it, for a column of `given` whose every value is a list. */
-export const listText = (values: readonly number[] | undefined) => (values ? `{${values.join()}}` : null);
+export const listText = (values: readonly number[] | null | undefined) =>
+  values ? `{${values.join()}}` : null;

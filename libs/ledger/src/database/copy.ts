@@ -10,8 +10,7 @@ const ESCAPES: Record<string, string> = { '\\': '\\\\', '\t': '\\t', '\n': '\\n'
 
 /** In the text format of COPY, as are the two below. */
 export const COPY_NULL = '\\N';
-export const copyText = (text: string) =>
-  text.search(SPECIAL) < 0 ? text : text.replace(SPECIAL, (special) => ESCAPES[special] ?? special);
+export const copyText = (text: string) => text.replace(SPECIAL, (special) => ESCAPES[special] ?? special);
 export const copyJson = (json: string) => json.replaceAll('\\', '\\\\');
 
 /** Takes the place of a query's parameters, since Kysely knows no COPY. */

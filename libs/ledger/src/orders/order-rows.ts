@@ -12,7 +12,7 @@ import {
   type Statement,
 } from '@bestboard/ranking';
 import { sql } from 'kysely';
-import { anyOf, given } from '../database/bulk.ts';
+import { anyOf, given, listText } from '../database/bulk.ts';
 import { COPY_NULL, copyInto, copyJson, copyText } from '../database/copy.ts';
 import type { Db, Tables } from '../database/tables.ts';
 
@@ -128,12 +128,12 @@ export async function selectOrderRows(trx: Db, orderIds: readonly string[]): Pro
 }
 
 function copyLineOf(row: OrderRow): string {
-  const { statements, imports } = row;
+  const { statements } = row;
   const json = typeof statements === 'string' ? statements : encode(statements);
   return (
     `${copyText(row.order_id)}\t${copyText(row.sku)}\t${copyText(row.product_id)}\t${copyJson(json)}\t${row.holder}\t` +
     `${row.user_key}\t${row.session_key}\t${row.occurred_at_ms}\t${row.cell}\t${row.quantity_left ?? COPY_NULL}\t` +
-    `${row.revenue_left}\t{${row.actors}}\t${imports ? `{${imports}}` : COPY_NULL}\t${row.returned_by}\t${row.returned_day ?? COPY_NULL}\n`
+    `${row.revenue_left}\t${listText(row.actors)}\t${listText(row.imports) ?? COPY_NULL}\t${row.returned_by}\t${row.returned_day ?? COPY_NULL}\n`
   );
 }
 
