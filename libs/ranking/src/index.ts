@@ -16,6 +16,7 @@ export * from './counting/orders/order.ts';
 export * from './counting/orders/order-book.ts';
 export * from './counting/orders/settle.ts';
 export * from './counting/orders/statement.ts';
+export * from './counting/product-sums.ts';
 export * from './counting/rules.ts';
 export * from './counting/visits.ts';
 export * from './events/envelopes.ts';

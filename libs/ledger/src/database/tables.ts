@@ -36,8 +36,9 @@ export interface Tables {
   log: {
     seq: number;
     parent_token: number;
-    engagement: string;
-    sales: string;
+    signals: string;
+    engagement: Buffer;
+    sales: Buffer;
     change_count: number;
     event_count: number;
     written_at: Generated<Date>;

@@ -1,6 +1,7 @@
-import { PIPELINE_SIGNALS, type Signal, type Slice } from '@bestboard/ranking';
+import { PIPELINE_SIGNALS, type Signal } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import type { Db } from '../database/tables.ts';
+import { type NumberedSlice, unpackSlices } from './slices.ts';
 
 export interface Head {
   seq: number;
@@ -47,27 +48,31 @@ export async function readLog(
   afterSeq: number,
   toSeq: number,
   signals: readonly Signal[],
-): Promise<Slice[]> {
+): Promise<NumberedSlice[]> {
   if (toSeq <= afterSeq) return [];
   const onlySales = signals.every((signal) => PIPELINE_SIGNALS.SALES.includes(signal));
   const entries = await db
     .selectFrom('log')
-    .select(['sales', onlySales ? sql<string>`'[]'`.as('engagement') : 'engagement'])
+    .select(['signals', 'sales', onlySales ? sql<Buffer>`''::bytea`.as('engagement') : 'engagement'])
     .where('seq', '>', afterSeq)
     .where('seq', '<=', toSeq)
     .orderBy('seq')
     .execute();
   if (entries.length !== toSeq - afterSeq)
     throw new LogGapError(`the log no longer holds entry ${afterSeq + 1}`);
-  return entries
-    .flatMap(({ engagement, sales }): Slice[] => [...JSON.parse(engagement), ...JSON.parse(sales)])
-    .filter((slice) => signals.includes(slice.signal));
+  const slices: NumberedSlice[] = [];
+  for (const entry of entries) {
+    const named = entry.signals.split(',') as Signal[];
+    for (const bytes of [entry.engagement, entry.sales])
+      for (const slice of unpackSlices(bytes, named)) if (signals.includes(slice.signal)) slices.push(slice);
+  }
+  return slices;
 }
 
 /** The log in pieces that fit in memory. */
 export async function* readLogInPieces(db: Db, afterSeq: number, toSeq: number, signals: readonly Signal[]) {
   for (let seq = afterSeq; seq < toSeq; ) {
-    const endSeq = await rangeEnd(db, seq, toSeq, 200_000);
+    const endSeq = await rangeEnd(db, seq, toSeq, 500_000);
     yield await readLog(db, seq, endSeq, signals);
     seq = endSeq;
   }

@@ -1,11 +1,12 @@
 import { randomInt } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { Changes, forEachAmount, PIPELINE_SIGNALS, type Slice } from '@bestboard/ranking';
+import { Changes, PIPELINE_SIGNALS } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { ProductNumbering } from '../catalogue/product-numbers.ts';
 import type { Db, Tables } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
+import { type NumberedSlice, numbered, packSlices } from './slices.ts';
 
 /** The one transaction that may change what boards show. */
 export interface Write {
@@ -33,26 +34,30 @@ export interface Write {
  */
 const CHANGES_PER_SLICE = 20;
 
-function logEntry({ seq, eventCount }: Write, parentToken: number, slices: readonly Slice[]) {
-  const isSales = (slice: Slice) => PIPELINE_SIGNALS.SALES.includes(slice.signal);
-  const engagement = JSON.stringify(slices.filter((slice) => !isSales(slice)));
+function logEntry({ seq, eventCount }: Write, parentToken: number, slices: readonly NumberedSlice[]) {
+  const signals = [...new Set(slices.map((slice) => slice.signal))];
+  const [engagement, sales] = [false, true].map((isSales) =>
+    packSlices(
+      slices.filter(({ signal }) => PIPELINE_SIGNALS.SALES.includes(signal) === isSales),
+      signals,
+    ),
+  );
   const changeCount = slices.reduce(
     (count, slice) => count + CHANGES_PER_SLICE + slice.amounts.length / 2,
     0,
   );
   return sql`with entry as (
-    insert into log (seq, parent_token, engagement, sales, change_count, event_count)
-    values (${seq}, ${parentToken}, ${engagement}, ${JSON.stringify(slices.filter(isSales))}, ${changeCount}, ${eventCount})
+    insert into log (seq, parent_token, signals, engagement, sales, change_count, event_count)
+    values (${seq}, ${parentToken}, ${signals.join()}, ${engagement}, ${sales}, ${changeCount}, ${eventCount})
   )`;
 }
 
 async function finish(current: Write, storedHead: Write['head']): Promise<void> {
   const { ledger, trx, seq, head, products, changesCatalogue, usesSeq } = current;
-  const slices = current.changes.slices();
-  for (const { startMs, amounts } of slices) {
-    const day = ledger.calendar.dayOf(startMs);
-    forEachAmount(amounts, (productId) => products.numberOf(productId, day));
-  }
+  const slices = current.changes.slices().map((slice) => {
+    const day = ledger.calendar.dayOf(slice.startMs);
+    return numbered(slice, (productId) => products.numberOf(productId, day));
+  });
   await products.save(trx);
   if (slices.length > 0 || changesCatalogue || usesSeq)
     Object.assign(head, { seq, token: randomInt(2 ** 47) });

@@ -11,6 +11,17 @@ alter table shop
   add upgraded_at_ms bigint,                      -- when it left format 1, if it had history then
   add journal_from_ms bigint not null default 0;  -- the journal may lack live events from before this
 
+create table format1_log as select engagement from log where seq > (select folded_seq from totals_head);
+delete from log;
+update totals_head set folded_seq = (select seq from ledger_head);
+alter table log
+  drop engagement,
+  drop sales,
+  add signals text not null,                      -- names, between commas
+  add engagement bytea not null,                  -- packed slices, as log/slices.ts has them
+  add sales bytea not null;
+alter table log alter engagement set storage external, alter sales set storage external;
+
 alter table totals rename to format1_totals;
 alter table votes rename to format1_votes;
 alter table order_lines rename to format1_order_lines;

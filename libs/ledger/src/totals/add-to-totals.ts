@@ -1,15 +1,11 @@
-import { addAmount, getOrAdd, groupBy, inChunks, type Slice, type Sums, toAmounts } from '@bestboard/ranking';
+import { getOrAdd, groupBy, inChunks, ProductSums } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { type Columns, given } from '../database/bulk.ts';
 import type { Db, Tables } from '../database/tables.ts';
-import { blockOf, packAmounts, unpackAmounts } from './rows.ts';
+import type { NumberedSlice } from '../log/slices.ts';
+import { BLOCKS, blockOf, packAmounts, unpackAmounts } from './rows.ts';
 
 export type StoredGrain = Tables['totals']['grain'];
-
-/** A slice whose amounts have products' numbers in place of their ids. */
-export interface NumberedSlice extends Omit<Slice, 'amounts'> {
-  amounts: ArrayLike<number>;
-}
 
 /** A bucket that a slice is added to. */
 export interface Target {
@@ -17,37 +13,53 @@ export interface Target {
   startMs: number;
 }
 
-interface Row extends Target, Pick<Slice, 'signal' | 'cell'> {
-  block: number;
-  sums: Sums<number>;
+/** What is added to one signal in one bucket and cell, which has a row for each block. */
+interface Addition extends Target, Pick<NumberedSlice, 'signal' | 'cell'> {
+  parts: NumberedSlice['amounts'][];
 }
 
-const ROWS_PER_STATEMENT = 200;
+interface Row {
+  addition: Addition;
+  sums: ProductSums;
+  block: number;
+}
+
+const ADDITIONS_PER_STATEMENT = 25;
 
 const rowKey = {
-  grain: ['id', (row) => row.grain],
-  start_ms: ['bigint', (row) => row.startMs],
-  signal: ['id', (row) => row.signal],
-  cell: ['integer', (row) => row.cell],
+  grain: ['id', ({ addition }) => addition.grain],
+  start_ms: ['bigint', ({ addition }) => addition.startMs],
+  signal: ['id', ({ addition }) => addition.signal],
+  cell: ['integer', ({ addition }) => addition.cell],
   block: ['smallint', (row) => row.block],
 } satisfies Columns<Row>;
 
-function sumIntoRows(slices: readonly NumberedSlice[], targetsOf: (startMs: number) => Target[]): Row[] {
-  const rows = new Map<string, Row[]>();
+function additionsOf(slices: readonly NumberedSlice[], targetsOf: (startMs: number) => Target[]): Addition[] {
+  const additions = new Map<string, Addition>();
   for (const [slotMs, sameSlot] of groupBy(slices, (slice) => slice.startMs)) {
     for (const { grain, startMs } of targetsOf(slotMs)) {
       for (const { signal, cell, amounts } of sameSlot) {
-        const byBlock = getOrAdd(rows, `${grain} ${startMs} ${signal} ${cell}`, (): Row[] => []);
-        for (let at = 0; at < amounts.length; at += 2) {
-          const product = amounts[at] as number;
-          const block = blockOf(product);
-          byBlock[block] ??= { grain, startMs, signal, cell, block, sums: new Map() };
-          addAmount(byBlock[block].sums, product, amounts[at + 1] as number);
-        }
+        const name = `${grain} ${startMs} ${signal} ${cell}`;
+        getOrAdd(additions, name, () => ({ grain, startMs, signal, cell, parts: [] })).parts.push(amounts);
       }
     }
   }
-  return [...rows.values()].flat();
+  return [...additions.values()];
+}
+
+function amountsByBlock(sums: ProductSums): number[][] {
+  const byBlock = BLOCKS.map((): number[] => []);
+  sums.scanParts((product, amount) => byBlock[blockOf(product)]?.push(product, amount));
+  return byBlock;
+}
+
+/** The rows that an addition changes. */
+function rowsOf(addition: Addition): Row[] {
+  const sums = new ProductSums();
+  for (const amounts of addition.parts) sums.addAmounts(amounts);
+  const blocks = new Set<number>();
+  sums.scan((product) => blocks.add(blockOf(product)));
+  return [...blocks].map((block) => ({ addition, sums, block }));
 }
 
 async function mergeRows(trx: Db, rows: readonly Row[]): Promise<void> {
@@ -55,18 +67,15 @@ async function mergeRows(trx: Db, rows: readonly Row[]): Promise<void> {
     select place, amounts from ${given(rows, { ...rowKey, place: ['integer', (_, index) => index] })}
     join totals using (grain, start_ms, signal, cell, block)
   `.execute(trx);
-  for (const row of stored.rows) {
-    const { sums } = rows[row.place] as Row;
-    const amounts = unpackAmounts(row.amounts);
-    for (let at = 0; at < amounts.length; at += 2)
-      addAmount(sums, amounts[at] as number, amounts[at + 1] as number);
-  }
+  for (const { place, amounts } of stored.rows) rows[place]?.sums.addAmounts(unpackAmounts(amounts));
+  const merged = new Map<ProductSums, number[][]>();
+  const packed = ({ sums, block }: Row) =>
+    packAmounts(getOrAdd(merged, sums, () => amountsByBlock(sums))[block] as number[]);
   await sql`
     insert into totals (grain, start_ms, signal, cell, block, amounts)
-    select * from ${given(rows, { ...rowKey, amounts: ['bytea', ({ sums }) => packAmounts(toAmounts(sums))] })}
+    select * from ${given(rows, { ...rowKey, amounts: ['bytea', packed] })}
     on conflict (grain, start_ms, signal, cell, block) do update set amounts = excluded.amounts
   `.execute(trx);
-  for (const { sums } of rows) sums.clear();
 }
 
 /** The caller holds the lock on `totals_head`. */
@@ -75,5 +84,6 @@ export async function addToTotals(
   slices: readonly NumberedSlice[],
   targetsOf: (startMs: number) => Target[],
 ): Promise<void> {
-  for (const rows of inChunks(sumIntoRows(slices, targetsOf), ROWS_PER_STATEMENT)) await mergeRows(trx, rows);
+  for (const additions of inChunks(additionsOf(slices, targetsOf), ADDITIONS_PER_STATEMENT))
+    await mergeRows(trx, additions.flatMap(rowsOf));
 }

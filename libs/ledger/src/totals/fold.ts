@@ -1,14 +1,14 @@
-import { HOUR_MS, SIGNALS, type Slice } from '@bestboard/ranking';
+import { HOUR_MS, SIGNALS } from '@bestboard/ranking';
 import type { Db } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
 import { rangeEnd, readHead, readLog } from '../log/read.ts';
-import { addToTotals, type NumberedSlice, type Target } from './add-to-totals.ts';
+import { addToTotals, type Target } from './add-to-totals.ts';
 import { unpackAmounts } from './rows.ts';
 
 /** The furthest that a window looks back by slots is the baseline of last hour's HOURLY trend: three hours. */
 export const SLOTS_KEPT_MS = 4 * HOUR_MS;
-const MAX_CHANGES_PER_FOLD = 250_000;
+const MAX_CHANGES_PER_FOLD = 2_000_000;
 
 async function lockTotals(trx: Db): Promise<number> {
   await setUpWriter(trx);
@@ -30,22 +30,12 @@ function targetsFor(ledger: Ledger): (slotMs: number) => Target[] {
         }));
 }
 
-export function numbered(slice: Slice, numberOf: (productId: string) => number): NumberedSlice {
-  return {
-    ...slice,
-    amounts: slice.amounts.map((value) => (typeof value === 'string' ? numberOf(value) : value)),
-  };
-}
-
 /** Sums a bounded stretch of the log, towards entry `untilSeq`, into the totals. Gives the entry that it reached. */
 export async function foldLogIn(ledger: Ledger, trx: Db, untilSeq: number): Promise<number> {
   const fromSeq = await lockTotals(trx);
   if (fromSeq >= untilSeq) return fromSeq;
   const toSeq = await rangeEnd(trx, fromSeq, untilSeq, MAX_CHANGES_PER_FOLD);
-  const slices = await readLog(trx, fromSeq, toSeq, SIGNALS);
-  const { numbers } = await ledger.productNumbers.read(trx);
-  const withNumbers = slices.map((slice) => numbered(slice, (productId) => numbers.get(productId) as number));
-  await addToTotals(trx, withNumbers, targetsFor(ledger));
+  await addToTotals(trx, await readLog(trx, fromSeq, toSeq, SIGNALS), targetsFor(ledger));
   await trx.updateTable('totals_head').set({ folded_seq: toSeq }).execute();
   return toSeq;
 }
@@ -53,7 +43,6 @@ export async function foldLogIn(ledger: Ledger, trx: Db, untilSeq: number): Prom
 /** Sums the log, as it stands now, into the totals. Kept out of ingest so that events are answered sooner. */
 export async function foldLog(ledger: Ledger): Promise<void> {
   const { seq: headSeq } = await readHead(ledger.db);
-  await ledger.productNumbers.warmUp(ledger.db);
   for (let foldedSeq = -1; foldedSeq < headSeq; )
     foldedSeq = await ledger.db.transaction().execute((trx) => foldLogIn(ledger, trx, headSeq));
 }

@@ -1,16 +1,11 @@
-import {
-  type Calendar,
-  forEachAmount,
-  OPEN_END_MS,
-  type Signal,
-  type Slice,
-  type Span,
-} from '@bestboard/ranking';
+import { type Calendar, OPEN_END_MS, type Signal, type Slice, type Span } from '@bestboard/ranking';
 import { sql } from 'kysely';
+import type { ProductNumbers } from '../catalogue/product-numbers.ts';
 import { given } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import { readHead, readLogInPieces } from '../log/read.ts';
+import type { NumberedSlice } from '../log/slices.ts';
 import type { StoredGrain } from './add-to-totals.ts';
 import { BLOCKS, blockOf, unpackAmounts } from './rows.ts';
 
@@ -26,13 +21,13 @@ export interface SignalQuery {
 }
 
 /** A slice counts `sign` times: the log is run backwards to reach an entry that the totals have passed. */
-export type SliceVisitor = (slice: Slice, sign: 1 | -1) => void;
+export type SliceVisitor<Visited = Slice> = (slice: Visited, sign: 1 | -1) => void;
 
 export interface RowRange extends Span {
   grain: StoredGrain;
 }
 
-const ROWS_PER_FETCH = 500;
+const ROWS_PER_FETCH = 200;
 
 /** Whole days come from day rows and the edges from hour rows. Slot rows hold what is in neither yet. */
 function rowRanges({ fromMs, toMs }: Span, calendar: Calendar): RowRange[] {
@@ -49,15 +44,65 @@ function rowRanges({ fromMs, toMs }: Span, calendar: Calendar): RowRange[] {
   ];
 }
 
-function onlyProducts(productIds: ReadonlySet<string>, visit: SliceVisitor): SliceVisitor {
-  return (slice, sign) => {
+/** Puts ids in place of numbers, and leaves out the products that were not asked for. */
+function withIds(
+  known: ProductNumbers,
+  products: ReadonlySet<number> | undefined,
+  visit: SliceVisitor,
+): SliceVisitor<NumberedSlice> {
+  return ({ signal, startMs, cell, amounts: stored }, sign) => {
     const amounts: Slice['amounts'] = [];
-    forEachAmount(
-      slice.amounts,
-      (productId, amount) => productIds.has(productId) && amounts.push(productId, amount),
-    );
-    if (amounts.length > 0) visit({ ...slice, amounts }, sign);
+    for (let at = 0; at < stored.length; at += 2) {
+      const product = stored[at] as number;
+      if (!products || products.has(product))
+        amounts.push(known.ids[product] as string, stored[at + 1] as number);
+    }
+    if (amounts.length > 0) visit({ signal, startMs, cell, amounts }, sign);
   };
+}
+
+async function visitLog(
+  trx: Db,
+  { spans, signals, cells, atSeq }: SignalQuery & { atSeq: number },
+  visit: SliceVisitor<NumberedSlice>,
+): Promise<void> {
+  const { folded_seq: foldedSeq } = await trx.selectFrom('totals_head').selectAll().executeTakeFirstOrThrow();
+  const [afterSeq, toSeq] = [Math.min(foldedSeq, atSeq), Math.max(foldedSeq, atSeq)];
+  for await (const slices of readLogInPieces(trx, afterSeq, toSeq, signals)) {
+    for (const slice of slices) {
+      const inSpan = ({ fromMs, toMs }: Span) => fromMs <= slice.startMs && slice.startMs < toMs;
+      if (cells.includes(slice.cell) && spans.some(inSpan)) visit(slice, atSeq > foldedSeq ? 1 : -1);
+    }
+  }
+}
+
+async function visitRows(
+  trx: Db,
+  ranges: readonly RowRange[],
+  { signals, cells }: SignalQuery,
+  blocks: readonly number[],
+  visit: SliceVisitor<NumberedSlice>,
+): Promise<void> {
+  const rows = trx
+    .selectFrom(
+      sql<Omit<Slice, 'amounts'> & { amounts: Buffer }>`(
+        select found.* from ${given(ranges, {
+          grain: ['text', (range) => range.grain],
+          from_ms: ['bigint', (range) => range.fromMs],
+          to_ms: ['bigint', (range) => range.toMs],
+        })},
+        lateral (
+          select signal, start_ms as "startMs", cell, string_agg(amounts, '') as amounts from totals
+          where grain = given.grain and start_ms >= from_ms and start_ms < to_ms
+            and signal = any(${signals}) and cell = any(${cells}) and block = any(${blocks})
+          group by start_ms, signal, cell
+        ) as found
+      )`.as('rows'),
+    )
+    .selectAll()
+    .stream(ROWS_PER_FETCH);
+  for await (const { signal, startMs, cell, amounts } of rows)
+    visit({ signal, startMs, cell, amounts: unpackAmounts(amounts) }, 1);
 }
 
 /** Reads the given rows of the totals, and the log from where they end. The totals must hold still meanwhile. */
@@ -68,64 +113,42 @@ export async function visitRowsAndLog(
   query: SignalQuery,
   visitor: SliceVisitor,
 ): Promise<void> {
-  const { spans, signals, cells, productIds } = query;
-  const visit = productIds ? onlyProducts(productIds, visitor) : visitor;
-  const { folded_seq: foldedSeq } = await trx.selectFrom('totals_head').selectAll().executeTakeFirstOrThrow();
   const atSeq = query.atSeq ?? (await readHead(trx)).seq;
-  for await (const slices of readLogInPieces(
-    trx,
-    Math.min(foldedSeq, atSeq),
-    Math.max(foldedSeq, atSeq),
-    signals,
-  )) {
-    for (const slice of slices) {
-      const inSpan = ({ fromMs, toMs }: Span) => fromMs <= slice.startMs && slice.startMs < toMs;
-      if (cells.includes(slice.cell) && spans.some(inSpan)) visit(slice, atSeq > foldedSeq ? 1 : -1);
-    }
-  }
-
   const known = await ledger.productNumbers.read(trx);
-  const products = productIds && known.numbersOf(productIds);
-  const blocks = products ? [...new Set([...products].map(blockOf))] : BLOCKS;
-  // "offset 0" keeps the subquery whole, so each range is one index scan.
-  const rows = trx
-    .selectFrom(
-      sql<Omit<Slice, 'amounts'> & { amounts: Buffer }>`(
-        select found.* from ${given(ranges, {
-          grain: ['text', (range) => range.grain],
-          from_ms: ['bigint', (range) => range.fromMs],
-          to_ms: ['bigint', (range) => range.toMs],
-        })},
-        lateral (
-          select signal, start_ms as "startMs", cell, amounts from totals
-          where grain = given.grain and start_ms >= from_ms and start_ms < to_ms
-            and signal = any(${signals}) and cell = any(${cells}) and block = any(${blocks})
-          offset 0
-        ) as found
-      )`.as('rows'),
-    )
-    .selectAll()
-    .stream(ROWS_PER_FETCH);
-  for await (const { signal, startMs, cell, amounts: packed } of rows) {
-    const stored = unpackAmounts(packed);
-    const amounts: Slice['amounts'] = [];
-    for (let at = 0; at < stored.length; at += 2) {
-      const product = stored[at] as number;
-      if (!products || products.has(product))
-        amounts.push(known.ids[product] as string, stored[at + 1] as number);
-    }
-    if (amounts.length > 0) visitor({ signal, startMs, cell, amounts }, 1);
-  }
+  const products = query.productIds && known.numbersOf(query.productIds);
+  const visit = withIds(known, products, visitor);
+  await visitLog(trx, { ...query, atSeq }, visit);
+  await visitRows(trx, ranges, query, products ? [...new Set([...products].map(blockOf))] : BLOCKS, visit);
+}
+
+function inSnapshot(
+  { db, calendar }: Ledger,
+  { spans }: SignalQuery,
+  read: (trx: Db, ranges: readonly RowRange[]) => Promise<void>,
+): Promise<void> {
+  const ranges = spans
+    .flatMap((span) => rowRanges(span, calendar))
+    .filter((range) => range.fromMs < range.toMs);
+  return db
+    .transaction()
+    .setIsolationLevel('repeatable read')
+    .execute((trx) => read(trx, ranges));
 }
 
 /** Visits all the signals asked for, exactly as they stood at one log entry. */
 export async function readSignals(ledger: Ledger, query: SignalQuery, visit: SliceVisitor): Promise<void> {
-  const ranges = query.spans
-    .flatMap((span) => rowRanges(span, ledger.calendar))
-    .filter((range) => range.fromMs < range.toMs);
   await ledger.productNumbers.warmUp(ledger.db);
-  return ledger.db
-    .transaction()
-    .setIsolationLevel('repeatable read')
-    .execute((trx) => visitRowsAndLog(ledger, trx, ranges, query, visit));
+  return inSnapshot(ledger, query, (trx, ranges) => visitRowsAndLog(ledger, trx, ranges, query, visit));
+}
+
+/** The same for all products, by their numbers. */
+export function readNumberedSignals(
+  ledger: Ledger,
+  query: Omit<SignalQuery, 'productIds'> & { atSeq: number },
+  visit: SliceVisitor<NumberedSlice>,
+): Promise<void> {
+  return inSnapshot(ledger, query, async (trx, ranges) => {
+    await visitLog(trx, query, visit);
+    await visitRows(trx, ranges, query, BLOCKS, visit);
+  });
 }

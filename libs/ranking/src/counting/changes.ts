@@ -1,9 +1,9 @@
 import type { Signal } from '../signals.ts';
 import { SLOT_MS } from '../time/calendar.ts';
-import { type Exact, plus } from './exact.ts';
+import { type Exact, inParts, plus } from './exact.ts';
 
 /**
- * Products and their amounts in turn, as in `["p1", 3, "p2", -1]`: compact, and quick to parse as JSON.
+ * Products and their amounts in turn, as in `["p1", 3, "p2", -1]`.
  * An amount too large for a double stands in several parts, so a product may come more than once.
  */
 export type Amounts = (string | number)[];
@@ -18,8 +18,6 @@ export interface Slice {
 
 export type Sums<Product = string> = Map<Product, Exact>;
 
-const LARGEST_PART = 2 ** 51;
-
 export function forEachAmount(amounts: Amounts, visit: (productId: string, amount: number) => void): void {
   for (let at = 0; at < amounts.length; at += 2) visit(amounts[at] as string, amounts[at + 1] as number);
 }
@@ -28,16 +26,10 @@ export function addAmount<Product>(sums: Sums<Product>, product: Product, amount
   sums.set(product, plus(sums.get(product) ?? 0, amount));
 }
 
-/** Zeros are left out, so that whatever was taken back leaves no trace. */
-export function toAmounts<Product>(sums: Sums<Product>): (Product | number)[] {
-  const amounts: (Product | number)[] = [];
-  for (let [product, rest] of sums) {
-    while (rest !== 0) {
-      const part = Math.max(-LARGEST_PART, Math.min(Number(rest), LARGEST_PART));
-      amounts.push(product, part);
-      rest = plus(rest, -part);
-    }
-  }
+function toAmounts(sums: Sums): Amounts {
+  const amounts: Amounts = [];
+  const put = (productId: string, part: number) => amounts.push(productId, part);
+  for (const [productId, sum] of sums) inParts(productId, sum, put);
   return amounts;
 }
 

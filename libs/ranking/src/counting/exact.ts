@@ -12,3 +12,14 @@ export function plus(a: Exact, b: Exact): Exact {
 export function times(a: Exact, factor: number): Exact {
   return typeof a === 'number' && isExact(a * factor) ? a * factor : narrowed(BigInt(a) * BigInt(factor));
 }
+
+const LARGEST_PART = 2 ** 51;
+
+/** Gives a sum to `visit` in parts that can be stored. Zero has none, so whatever was taken back leaves no trace. */
+export function inParts<Owner>(owner: Owner, sum: Exact, visit: (owner: Owner, part: number) => void): void {
+  for (let rest = sum; rest !== 0; ) {
+    const part = Math.max(-LARGEST_PART, Math.min(Number(rest), LARGEST_PART));
+    visit(owner, part);
+    rest = plus(rest, -part);
+  }
+}

@@ -41,7 +41,10 @@ async function advanceTogether(ledger: Ledger, pipeline: Pipeline, lanes: Lane[]
   if (furthestSeq > head.seq) return;
   const toSeq = pending?.seq ?? (await rangeEnd(ledger.db, seq, head.seq, MAX_CHANGES_PER_RANGE));
   const to = toSeq === head.seq ? head : { seq: toSeq, token: Number(await readToken(ledger, toSeq)) };
-  const range = new LogRange(await readLog(ledger.db, seq, toSeq, PIPELINE_SIGNALS[pipeline]));
+  const range = new LogRange(
+    await readLog(ledger.db, seq, toSeq, PIPELINE_SIGNALS[pipeline]),
+    (await ledger.productNumbers.read(ledger.db)).ids,
+  );
   const limit = pLimit(LANES_AT_ONCE);
   // A lane that is cutting boards goes last, so that the others need not wait behind it.
   const freeFirst = lanes.toSorted((a, b) => Number(a.isBusy) - Number(b.isBusy));

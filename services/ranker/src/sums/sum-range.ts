@@ -1,4 +1,5 @@
 import type { SetRecord } from '@bestboard/boards';
+import type { NumberedSlice } from '@bestboard/ledger';
 import {
   addAmount,
   factorAt,
@@ -11,7 +12,7 @@ import {
   type Weights,
 } from '@bestboard/ranking';
 
-interface NumberedSlice extends Slice {
+interface PlacedSlice extends Slice {
   /** Where its products' numbers start in the range's one list of them. */
   offset: number;
 }
@@ -19,7 +20,7 @@ interface NumberedSlice extends Slice {
 /** The slices of one slot, and how many times a set counts them. */
 interface CoveredSlot {
   startMs: number;
-  slices: NumberedSlice[];
+  slices: PlacedSlice[];
   factor: number;
 }
 
@@ -40,12 +41,16 @@ export class LogRange {
    * tie with many others, and going through those in turn keeps the skip list in the CPU's cache.
    */
   readonly productIds: string[];
-  readonly #slices: NumberedSlice[];
+  readonly #slices: PlacedSlice[];
   /** Indexes into `productIds`, one for each amount. Late events make many tiny slices, so they share it. */
   readonly #products: Int32Array;
   readonly #scratch: Float64Array;
 
-  constructor(slices: readonly Slice[]) {
+  constructor(stored: readonly NumberedSlice[], ids: readonly string[]) {
+    const slices = stored.map((slice) => ({
+      ...slice,
+      amounts: Array.from(slice.amounts, (value, at) => (at % 2 ? value : (ids[value] as string))),
+    }));
     const numbers = new Map<string, number>();
     const products = new Int32Array(slices.reduce((count, slice) => count + slice.amounts.length / 2, 0));
     let filled = 0;

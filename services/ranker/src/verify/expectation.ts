@@ -47,7 +47,7 @@ export class Expectation {
   async #follow(fromSeq: number, toSeq: number): Promise<boolean> {
     let isRight = true;
     for await (const slices of readLogInPieces(this.#ledger.db, fromSeq, toSeq, SIGNALS)) {
-      const range = new LogRange(slices);
+      const range = new LogRange(slices, (await this.#ledger.productNumbers.read(this.#ledger.db)).ids);
       for (const { keys, products, amounts } of range.sumFor(this.#cells, this.sets)) {
         for (const key of keys) {
           const sums = getOrAdd(this.#sums, key, () => new Map());

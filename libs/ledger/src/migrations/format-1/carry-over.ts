@@ -6,7 +6,16 @@ import { carryImportedSums, carryVotes } from './facts.ts';
 import { carryOrders } from './orders.ts';
 import { carryTotals } from './totals.ts';
 
-const SET_ASIDE = ['totals', 'votes', 'order_lines', 'cancels', 'imported_changes', 'exposures', 'activity'];
+const SET_ASIDE = [
+  'log',
+  'totals',
+  'votes',
+  'order_lines',
+  'cancels',
+  'imported_changes',
+  'exposures',
+  'activity',
+];
 
 /**
  * Converts what migration 004 set aside, in the transaction of the migrations. It runs after the last of them, and

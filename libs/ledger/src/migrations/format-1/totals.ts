@@ -2,8 +2,8 @@ import { forEachAmount, groupBy, type Signal, type Slice } from '@bestboard/rank
 import { sql } from 'kysely';
 import type { Db } from '../../database/tables.ts';
 import type { Ledger } from '../../ledger.ts';
+import { numbered } from '../../log/slices.ts';
 import { addToTotals, type StoredGrain } from '../../totals/add-to-totals.ts';
-import { numbered } from '../../totals/fold.ts';
 import { writeBatches } from './batches.ts';
 
 /** Nobody knows who made format 1's views, so each is a viewer. */
@@ -12,11 +12,6 @@ const withViewers = (slice: Slice): Slice[] =>
 
 /** Views, carts and likes. The signals of sales are worked out again from the orders, which also makes them exact. */
 export async function carryTotals(ledger: Ledger, trx: Db): Promise<void> {
-  await sql`
-    create temporary table format1_log on commit drop as
-      select engagement from log where seq > (select folded_seq from totals_head);
-    delete from log; update totals_head set folded_seq = (select seq from ledger_head)
-  `.execute(trx);
   await writeBatches(
     ledger,
     trx,
