@@ -1,6 +1,7 @@
 import { allLanes, LaneView } from '@bestboard/boards';
 import { foldLog } from '@bestboard/ledger';
 import { expect, test } from 'vitest';
+import { redisAt } from './support/faults.ts';
 import { event, startShop, views } from './support/shop.ts';
 
 const at = (time) => ({ occurredAt: `${time}+09:00` });
@@ -53,17 +54,18 @@ test('hours, days and weeks are rolled up in Redis, and windows come from them w
   await shop.send(views('a', 3), views('b', 2, at('2026-04-07T10:00')));
   await shop.scored();
   const view = new LaneView((await shop.shop.redis())(), allLanes(shop.ledger.boardSpace)[0]);
+  const redis = redisAt();
   const bucket = async (name) =>
-    Object.fromEntries(await view.range(`${view.keys.prefix}bucket:${name}:views`, 0, 9));
-  await expect.poll(async () => (await view.sets()).some((set) => set.grain === 'week')).toBe(true);
+    (await redis.zrevrange(`${view.keys.prefix}bucket:${name}:views`, 0, -1, 'WITHSCORES')).join(' ');
+  await expect.poll(async () => (await view.buckets()).some(({ grain }) => grain === 'week')).toBe(true);
 
   // From here on, whatever is loaded from PostgreSQL comes out empty.
   await foldLog(shop.ledger);
   await shop.ledger.db.deleteFrom('totals').execute();
   shop.setNow('2026-04-13T00:01:00+09:00');
-  await expect.poll(() => bucket('week:20260405T1500Z')).toEqual({ a: 3, b: 2 });
-  expect(await bucket('day:20260411T1500Z')).toEqual({ a: 3 });
-  expect(await bucket('hour:20260412T1400Z')).toEqual({ a: 3 });
+  await expect.poll(() => bucket('week:20260405T1500Z')).toBe('a 3 b 2');
+  expect(await bucket('day:20260411T1500Z')).toBe('a 3');
+  expect(await bucket('hour:20260412T1400Z')).toBe('a 3');
   expect(await shop.scores({ period: 'MONTHLY', algorithm: 'log' })).toEqual([
     ['a', 0.3],
     ['b', 0.2],

@@ -19,8 +19,8 @@ test('the short fault run ends with every board exact', { timeout: TIMEOUT_MS },
   expect(await runChaos()).toEqual({ code: 0, output: expect.stringContaining('PASSED') });
 });
 
-test('with the cursor check removed, the fault run finds wrong scores', { timeout: TIMEOUT_MS }, async () => {
-  expect(await runChaos('--without', 'cursor', '--faults', 'drop-replies', '--events', '4000')).toEqual({
+test('with a safeguard removed, the fault run finds wrong scores', { timeout: TIMEOUT_MS }, async () => {
+  expect(await runChaos('--without', 'takeover', '--faults', 'drop-replies', '--events', '4000')).toEqual({
     code: 1,
     output: expect.stringMatching(/FAILED: drop-replies: .* but the model has/),
   });

@@ -84,8 +84,8 @@ test('a rebuild after a restore makes everything again, though one had been aske
   expect(await runCli(shop.environment, 'rebuild')).toMatchObject({ code: 0 });
   await queryOn(shop, 'update shop set generation = 0');
   const redis = redisAt();
-  const [tally] = await keysOf(redis, shop, '{POPULARITY:ALL:ALL}:tally:DAILY:viewers*');
-  await redis.zincrby(tally, 7, 'c');
+  const [board] = await keysOf(redis, shop, '{POPULARITY:ALL:ALL}:board:DAILY:viewers*');
+  await redis.zincrby(board, 7, 'c');
   expect(await runCli(shop.environment, 'rebuild')).toMatchObject({ code: 0 });
   expect(await differencesIn(shop)).toEqual([]);
 });

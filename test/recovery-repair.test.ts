@@ -25,12 +25,12 @@ async function startLiveShop() {
   return { shop, sendMore, liveScore: () => sent * 2 };
 }
 
-test('verify passes under live traffic, and names a damaged bucket, tally or board', async () => {
+test('verify passes under live traffic, and names a damaged bucket or board', async () => {
   const { shop, sendMore } = await startLiveShop();
   const redis = redisAt();
   const verify = () => during(runCli(shop.environment, 'verify'), sendMore);
   const keys = await Promise.all(
-    ['bucket:day:*:viewers', 'tally:MONTHLY:viewers*', 'board:WEEKLY:viewers*top128'].map((pattern) =>
+    ['bucket:day:*:viewers', 'board:MONTHLY:viewers*top128', 'board:WEEKLY:viewers*top128'].map((pattern) =>
       firstKey(redis, shop, pattern),
     ),
   );
@@ -55,7 +55,7 @@ test('rebuild repairs under live traffic, and no reader sees a part of a board',
   const whole = await shop.scores(steady);
   expect(whole).toHaveLength(STEADY.length);
   await redis.zincrby(await firstKey(redis, shop, 'bucket:day:*:viewers'), 7, 'steady-8');
-  await redis.zincrby(await firstKey(redis, shop, 'tally:MONTHLY:viewers*'), 900, 'live-0');
+  await redis.zincrby(await firstKey(redis, shop, 'board:MONTHLY:viewers*top128'), 900, 'live-0');
 
   const rebuilt = await during(runCli(shop.environment, 'rebuild'), () =>
     Promise.all([

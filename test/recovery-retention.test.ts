@@ -39,7 +39,7 @@ test('under steady traffic, the dedupe tables, the journal, the log and Redis st
       .sort()[0];
   // The views of 28 days before the last fortnight, in the shop's day that began at 15:00 UTC.
   await expect.poll(oldestBucket).toMatch(/^202605(17|21)T/);
-  await expect.poll(() => keysOf(redis, shop, '*:tally:MONTHLY:viewers*')).toHaveLength(1);
+  await expect.poll(() => keysOf(redis, shop, '*:board:MONTHLY:viewers*')).toHaveLength(1);
   expect((await shop.scores({ period: 'MONTHLY', date: '2026-04-01' }))[0][1]).toBe(0.2);
 });
 
@@ -49,7 +49,7 @@ test('boards that nobody reads leave Redis, and come back when they are read', a
   await shop.send(views('a', 2, { gender: 'F' }));
   const queries = [{ gender: 'F' }, { algorithm: 'log' }];
   const theirKeys = async () =>
-    (await keysOf(redis, shop)).filter((key) => /:F:|:(tally|board):.*logRevenue/.test(key));
+    (await keysOf(redis, shop)).filter((key) => /:F:|:board:.*logRevenue/.test(key));
 
   for (const query of queries) await shop.scored(query);
   expect(await theirKeys()).not.toEqual([]);

@@ -69,7 +69,7 @@ test('boards stay exact when Redis is emptied, rolled back, loses replies or run
 test('a script that dies halfway is neither repeated nor left half done', async () => {
   const shop = await startSmallShop({ REDIS_URL: server.url });
   const redis = redisAt(server.url);
-  const lastKey = async () => (await keysOf(redis, shop, '{POPULARITY:ALL:ALL}:tally:MONTHLY:viewers*'))[0];
+  const lastKey = async () => (await keysOf(redis, shop, '{POPULARITY:ALL:ALL}:board:MONTHLY:viewers*'))[0];
   await expect.poll(lastKey).toBeDefined();
   await expect.poll(() => keysOf(redis, shop, '*bucket:slot*views')).not.toEqual([]);
   // The script adds to the buckets, then fails on this key.
@@ -107,6 +107,40 @@ test('while PostgreSQL is down, reads go on and events get 503 with Retry-After'
   await postgres.start();
   await expect.poll(() => shop.send(events)).toMatchObject({ accepted: 3 });
   await expect.poll(() => page(shop)).toEqual({ ids: ['c', 'a', 'b'], stale: false });
+});
+
+test('small windows move by ZUNIONSTORE, even while PostgreSQL is down, and large ones come from its totals', async () => {
+  const postgres = await ownPostgres();
+  const shop = await startShop({
+    now: '2026-04-10T23:58+09:00',
+    environment: { DATABASE_URL: postgres.url },
+  });
+  const made = async (route) => (await metricOf(shop, 'bestboard_windows_made_total', route)) ?? 0;
+  const leaders = async (period) => (await page(shop, { period, size: 2 })).ids;
+  await shop.send(
+    views('leaving', 3, { occurredAt: '2026-04-04T12:00+09:00' }),
+    views('a', 2),
+    views('b', 1),
+  );
+  await shop.scored({ period: 'WEEKLY' });
+  await expect
+    .poll(() => keysOf(redisAt(), shop, '{POPULARITY:ALL:ALL}:bucket:day:*:viewers'))
+    .not.toEqual([]);
+  await postgres.kill();
+
+  shop.setNow('2026-04-11T00:20+09:00');
+  await expect.poll(() => leaders('WEEKLY')).toEqual(['a', 'b']);
+  expect(await made('union')).toBeGreaterThan(0);
+
+  await postgres.start();
+  const crowd = Array.from({ length: 3000 }, (_, index) => event('view', `p${index}`));
+  crowd.push(...views('c', 5));
+  await expect.poll(() => shop.send(crowd)).toBeDefined();
+  await shop.scored();
+  const before = await made('totals');
+  expect((await shop.scores({ algorithm: 'log', size: 1 }))[0]).toEqual(['c', 0.5]);
+  expect(await made('totals')).toBeGreaterThan(before);
+  expect(await differencesIn(shop)).toEqual([]);
 });
 
 test('a full queue pushes back, and what it refused can be sent again', async () => {

@@ -66,7 +66,7 @@ test('a Redis that may evict any key is refused, and if it will not say so, no e
   const redis = redisAt(server.url);
   // The first is cut anew each time, as the lane is made again. The second is always warm.
   const queries = [{ includeSoldOut: true }, {}];
-  const patterns = ['tally:DAILY:viewers*', 'board:DAILY:viewers*', 'sets', 'boards', 'owned', 'state'];
+  const patterns = ['bucket:slot:*:viewers', 'board:DAILY:viewers*', 'buckets', 'boards', 'owned', 'state'];
   for (const [index, pattern] of patterns.entries()) {
     const evicted = () => keysOf(redis, shop, `{POPULARITY:ALL:ALL}:${pattern}`);
     await expect.poll(evicted).not.toEqual([]);

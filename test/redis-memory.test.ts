@@ -47,6 +47,12 @@ async function startShopWithHistory(REDIS_URL, dayCount, crowdSize) {
   return { shop, days };
 }
 
+/** Changes if a live board is given up, or its lane has to start again. */
+async function liveBoardsIn(redis, shop) {
+  const boards = await keysOf(redis, shop, '{POPULARITY:*}:board:[DM]*LY:viewers*top128');
+  return { boards: boards.sort(), lanesOpened: await metricOf(shop, 'bestboard_lanes_opened_total') };
+}
+
 async function expectDay(shop, daysAgo, key = undefined) {
   const { data, meta } = await read(shop, { date: dateOf(daysAgo), size: 1 }, key);
   expect(data?.list[0].productId, meta.message).toBe(`leader-${daysAgo}`);
@@ -60,11 +66,10 @@ test.each([
   const { shop, days } = await startShopWithHistory(await urlWithRules([server], rules), 14, 1500);
   const redis = redisAt(server.url);
   await shop.scored({ gender: 'F' });
-  // A tally's key is new each time that it is made.
-  const liveTallies = async () => (await keysOf(redis, shop, '*:tally:DAILY:viewers*')).sort();
-  const before = await liveTallies();
-  expect(before).toHaveLength(2);
-  await (rules === NO_INFO ? leaveRoom : leaveRoomAndReserve)(server, 3 * MB);
+  await shop.scored({ period: 'MONTHLY' });
+  const before = await liveBoardsIn(redis, shop);
+  expect(before.boards).toHaveLength(3);
+  await (rules === NO_INFO ? leaveRoom : leaveRoomAndReserve)(server, 2 * MB);
 
   let sent = 0;
   const readAll = async () => {
@@ -77,7 +82,7 @@ test.each([
   });
 
   expect(await metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(5);
-  expect(await liveTallies()).toEqual(before);
+  expect(await liveBoardsIn(redis, shop)).toEqual(before);
   if (rules !== NO_INFO) expect(await server.command('INFO', 'errorstats')).not.toContain('OOM');
   expect(await differencesIn(shop)).toEqual([]);
 });
@@ -103,7 +108,9 @@ test('a Redis that is full at the start is freed, coldest first, also for the ot
   await shop.send(crowd(2500, order).map((each, index) => ({ ...each, orderId: `o${index}` })));
   for (const daysAgo of days) await shop.scored({ date: dateOf(daysAgo) });
   await leaveRoom(server, MB / 4);
-  expect((await shop.scored({ ranking: 'SALES', date: dateOf(100) })).list).toHaveLength(20);
+  expect((await shop.scored({ ranking: 'SALES', date: dateOf(100), size: 1000, page: 2 })).list).toHaveLength(
+    1000,
+  );
   expect(await differencesIn(shop)).toEqual([]);
 });
 
@@ -114,8 +121,7 @@ test('a board that cannot fit gets a 503 that says so, and costs the live boards
   await shop.send(crowd(9000, { occurredAt: NOW_MS - 20 * DAY_MS }));
   await shop.scored({ gender: 'F' });
   await shop.scored({ period: 'MONTHLY' });
-  const liveTallies = async () => (await keysOf(redis, shop, '*:tally:[DM]*LY:viewers*')).sort();
-  const before = await liveTallies();
+  const before = await liveBoardsIn(redis, shop);
   // Buckets can be given up too, so they are not counted as used.
   await expect.poll(() => keysOf(redis, shop, '{POPULARITY:ALL:ALL}:bucket:week:*:viewers')).not.toEqual([]);
   let bucketBytes = 0;
@@ -125,13 +131,17 @@ test('a board that cannot fit gets a 503 that says so, and costs the live boards
   await leaveRoom(server, MB);
   await shop.scored();
 
-  // The first needs a tally. The second has its tally, and needs a board of every product.
-  const tooLarge = [{ date: dateOf(35) }, { period: 'MONTHLY', size: 1000, page: 3 }];
+  // Each needs a board of every product.
+  const tooLarge = [{ date: dateOf(35) }, { period: 'MONTHLY' }].map((query) => ({
+    ...query,
+    size: 1000,
+    page: 3,
+  }));
   for (const reply of await Promise.all(tooLarge.map((query) => read(shop, query, ADMIN_KEY))))
     expect(reply).toMatchObject({ status: 503, meta: { message: expect.stringContaining('maxmemory') } });
   await shop.send(views('c', 3, { gender: 'F' }));
   expect((await shop.scores({ gender: 'F' }))[0]).toEqual(['c', 0.3]);
-  expect(await liveTallies()).toEqual(before);
+  expect(await liveBoardsIn(redis, shop)).toEqual(before);
   await expect.poll(() => redisStatus(shop)).toEqual({ name: 'Redis', state: 'up' });
   expect(await differencesIn(shop)).toEqual([]);
 });
@@ -176,7 +186,7 @@ test('when others fill Redis, live boards go last, the front page stays, and all
     expect.poll(() => metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(0),
   ]);
   expect(cold).toMatchObject({ status: 503, meta: { message: expect.stringContaining('maxmemory') } });
-  await expect.poll(() => keysOf(redis, shop, '{POPULARITY:ALL:ALL}:tally:MONTHLY:*')).toEqual([]);
+  await expect.poll(() => keysOf(redis, shop, '{POPULARITY:ALL:ALL}:board:MONTHLY:*')).toEqual([]);
   // This server has not read it before, so it comes from Redis.
   expect((await page(shop)).ids).toEqual(['a', 'b']);
 
@@ -186,34 +196,30 @@ test('when others fill Redis, live boards go last, the front page stays, and all
   expect(await differencesIn(shop)).toEqual([]);
 });
 
-test('a window that has no room for its successor is made again in its own place', async () => {
+test('a long board that has no room for its successor is made again in its own place', async () => {
   const server = await ownRedis();
-  const rankings = { VIEWS: { algorithms: { views: { weights: { views: 1 } } } } };
-  const ingest = await startShop({
-    roles: ['ingest'],
-    config: { rankings },
-    environment: { REDIS_URL: server.url },
-  });
+  const shop = await startShop({ environment: { REDIS_URL: server.url } });
   const fields = { occurredAt: NOW_MS - 20 * DAY_MS };
-  await ingest.send(crowd(9000, fields), views('leader', 3, fields));
-  await ingest.send(views('leaving', 9, { occurredAt: NOW_MS - 29 * DAY_MS }));
-  // Enough for the month and the one before it, which gives `previousRank`, but not for buckets.
-  await leaveRoom(server, 8 * MB);
-  const shop = await startShop({ environment: ingest.environment });
-  const leader = async () => (await shop.scores({ period: 'MONTHLY' }))[0][0];
-  await expect.poll(leader).toBe('leaving');
-  await leaveRoom(server, 1.5 * MB);
+  await shop.send(crowd(9000, fields), views('leader', 3, fields));
+  await shop.send(views('leaving', 9, { occurredAt: NOW_MS - 29 * DAY_MS }));
+  const deepPage = async () => (await shop.scores({ period: 'MONTHLY', size: 1000, page: 10 })).length;
+  expect(await deepPage()).toBe(2);
+  await expect.poll(() => keysOf(redisAt(server.url), shop, '*:bucket:week:*:viewers')).not.toEqual([]);
+  await leaveRoom(server, MB);
 
   shop.setNow(NOW_MS + DAY_MS);
-  await expect.poll(leader).toBe('leader');
-  expect(await metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(0);
+  await expect.poll(deepPage).toBe(1);
+  expect(await differencesIn(shop)).toEqual([]);
 });
 
 test('the status says so if Redis takes small writes, but the default boards cannot fit', async () => {
   const server = await ownRedis();
   const ingest = await startShop({ roles: ['ingest'], environment: { REDIS_URL: server.url } });
-  await ingest.send(crowd(9000));
-  await leaveRoom(server, 2 * MB);
+  await ingest.send(crowd(1100, { occurredAt: NOW_MS - DAY_MS }));
+  await leaveRoomAndReserve(server, 0);
+  const [, maxBytes] = await server.command('CONFIG', 'GET', 'maxmemory');
+  // Within the reserve that even live boards leave.
+  await server.command('CONFIG', 'SET', 'maxmemory', Math.round(maxBytes * (7 / 8) * (64 / 63)));
   const shop = await startShop({ environment: ingest.environment });
   await expect
     .poll(async () => (await redisStatus(shop)).detail)
@@ -225,7 +231,7 @@ test("past dates evict none of a shop's own expiring keys", async () => {
   const server = await ownRedis({ 'maxmemory-policy': 'volatile-lru' });
   const { shop, days } = await startShopWithHistory(server.url, 8, 1500);
   await server.command('SET', 'session', 'x', 'EX', 86_400);
-  await leaveRoomAndReserve(server, 2 * MB);
+  await leaveRoomAndReserve(server, MB);
   for (const daysAgo of days) await expectDay(shop, daysAgo);
   expect(await metricOf(shop, 'bestboard_boards_shed_total')).toBeGreaterThan(0);
   expect(await server.command('GET', 'session')).toBe('x');

@@ -6,12 +6,12 @@ const LEFT_OUT = ['node_modules', 'test', '.turbo'];
 
 /** Safeguards to take out of the copy, to show that the run notices: a folder, a text in it, and its stand-in. */
 export const MUTATIONS = {
-  /** A ranker forgets how much of a range of the log is applied already. */
-  cursor: ['services/cli/dist', /products: state\.pendingProducts \?\? 0/, 'products: 0'],
+  /** A ranker that takes a lane over trusts the boards that it finds there. */
+  takeover: ['services/cli/dist', /state \? inherit\(lane\) :/, 'state ? void 0 :'],
   /** Redis takes a step whatever state the lane is in. */
   fence: [
-    'libs/boards/lua',
-    /if redis\.call\('HGET', KEYS\[1\], 'step'\) ~= ARGV\[1\] then/,
+    'libs/boards/lua/lane',
+    /if redis\.call\('HGET', STATE, 'step'\) ~= ARGV\[1\] then/,
     'if false then',
   ],
   /** A recount that was cut off is taken for done. */

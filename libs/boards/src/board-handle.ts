@@ -81,7 +81,7 @@ export class BoardHandle {
 
   /** Asks the ranker to make the board. */
   async want(): Promise<Answer> {
-    const { pipeline, tally } = this.request.spec;
+    const { pipeline, audience, tally } = this.request.spec;
     const { wanted, readAt, boards } = this.lane;
     const maxWaiting = MAX_WAITING[tally.window.startWallMs === undefined ? 'rolling' : 'dated'];
     try {
@@ -90,7 +90,7 @@ export class BoardHandle {
         [wanted, readAt, boards, refusalKey(this.lane, this.name)],
         [this.name, JSON.stringify(this.request), maxWaiting],
       );
-      if (answer === 'asked') ringBell(this.#redis, { shopId: this.#shopId, pipeline });
+      if (answer === 'asked') ringBell(this.#redis, { shopId: this.#shopId, pipeline, audience });
       return answer;
     } catch (error) {
       if (isOutOfMemory(error)) return 'redisFull';

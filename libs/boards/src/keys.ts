@@ -4,6 +4,7 @@ import {
   type BoardSpec,
   type Grain,
   type Pipeline,
+  type Signal,
   signalsOf,
   type TallySpec,
 } from '@bestboard/ranking';
@@ -27,19 +28,21 @@ export function laneKeys({ shopId, pipeline, audience }: LaneId) {
     state: `${prefix}state`,
     /** Set: every key that the ranker has made, so that none is ever left behind, and none goes unnoticed. */
     owned: `${prefix}owned`,
-    /** Hashes by name: the records of buckets and tallies, the records of boards, and boards' revisions. */
-    sets: `${prefix}sets`,
+    /** Hashes by name: the records of buckets, the records of boards, and boards' revisions. */
+    buckets: `${prefix}buckets`,
     boards: `${prefix}boards`,
     revisions: `${prefix}revisions`,
     /** Hashes by board name, written by readers: requests for boards, and the second of the last read. */
     wanted: `${prefix}wanted`,
     readAt: `${prefix}readAt`,
-    /** Rung by readers to wake the ranker. Only the lane of everyone has one. */
+    /** Rung by readers, with their audience, to wake the ranker. Only the lane of everyone has one. */
     bell: `${prefix}bell`,
     /** Expires unless the ranker keeps up. */
     alive: `${prefix}alive`,
-    /** Where a board is put together before it is renamed into place. */
+    /** Where a long board is put together before it is renamed into place. */
     draft: `${prefix}draft`,
+    /** Where `ZUNIONSTORE` puts a window for the ranker to take. */
+    window: `${prefix}window`,
   };
 }
 
@@ -68,15 +71,18 @@ function describeTally({ weights, window }: TallySpec): string {
   return `${when.filter(Boolean).join(',')}:${terms.join('+')}`;
 }
 
-export function tallyName(spec: TallySpec): string {
-  return `tally:${describeTally(spec)}`;
+export const bucketKey = ({ prefix }: LaneKeys, name: string, signal: Signal) => `${prefix}${name}:${signal}`;
+
+/** Boards with the same scores have the same, and their names start with it. */
+export function tallyName({ tally, trend }: BoardSpec): string {
+  return `${trend ? `trend*${trend.pointValue}` : 'board'}:${describeTally(tally)}`;
 }
 
-export function boardName({ tally, trend, categories, includeSoldOut }: BoardSpec, depth: number): string {
+export function boardName(spec: BoardSpec, depth: number): string {
+  const { categories, includeSoldOut } = spec;
   const paths = categories.map((path) => encodeURIComponent(path).replaceAll('%2F', '/')).join(',') || 'ALL';
   const parts = [
-    trend ? `trend*${trend.pointValue}` : 'board',
-    describeTally(tally),
+    tallyName(spec),
     paths.length > MAX_CATEGORY_CHARS ? `#${hash('sha256', paths, 'base64url')}` : paths,
     includeSoldOut && 'withSoldOut',
     depth ? `top${depth}` : 'whole',

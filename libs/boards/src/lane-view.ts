@@ -1,15 +1,14 @@
-import { AUDIENCES, inChunks, PIPELINES } from '@bestboard/ranking';
+import { AUDIENCES, PIPELINES } from '@bestboard/ranking';
 import { type LaneId, type LaneKeys, laneKeys } from './keys.ts';
-import type { BoardRecord, BoardRequest, BucketRecord, Entry, LaneState, TallyRecord } from './records.ts';
+import type { BoardRecord, BoardRequest, BucketRecord, LaneState } from './records.ts';
 import type { RedisConnection } from './redis/connection.ts';
 
 /** What `sample.lua` saw in one instant. */
-export interface Sample {
+export interface Sample<Record> {
   seq: number | undefined;
-  /** No range is half applied, and the boards are level with their tallies. */
+  /** No range is half applied, and every board stands at `seq`. */
   atRest: boolean;
-  setRecords: (string | null)[];
-  board: BoardRecord | undefined;
+  record: Record | undefined;
   size: number;
   scores: number[];
 }
@@ -39,23 +38,16 @@ export class LaneView {
   }
 
   async state(): Promise<LaneState | undefined> {
-    const { seq, shownSeq, pendingSeq, pendingProducts, token, generation } = await this.redis.use((client) =>
+    const { seq, shownSeq, pendingSeq, token, generation } = await this.redis.use((client) =>
       client.hgetall(this.keys.state),
     );
     if (seq === undefined) return undefined;
-    const state = {
-      seq: Number(seq),
-      shownSeq: Number(shownSeq),
-      token: Number(token),
-      generation: Number(generation),
-    };
-    return pendingSeq
-      ? { ...state, pendingSeq: Number(pendingSeq), pendingProducts: Number(pendingProducts) }
-      : state;
+    const reached = { seq: Number(pendingSeq ?? seq), token: Number(token) };
+    return { reached, shownSeq: Number(shownSeq), generation: Number(generation) };
   }
 
-  async sets(): Promise<(BucketRecord | TallyRecord)[]> {
-    return (await this.#records<BucketRecord | TallyRecord>(this.keys.sets)).map(([, record]) => record);
+  async buckets(): Promise<BucketRecord[]> {
+    return (await this.#records<BucketRecord>(this.keys.buckets)).map(([, record]) => record);
   }
 
   boards(): Promise<[name: string, record: BoardRecord][]> {
@@ -77,40 +69,21 @@ export class LaneView {
     return this.redis.use((client) => client.smembers(this.keys.owned));
   }
 
-  /** Entries from the highest score down. */
-  async range(key: string, start: number, count: number): Promise<Entry[]> {
-    const reply = await this.redis.use((client) =>
-      client.zrevrange(key, start, start + count - 1, 'WITHSCORES'),
-    );
-    const entries: Entry[] = [];
-    for (let at = 0; at < reply.length; at += 2) entries.push([reply[at] as string, Number(reply[at + 1])]);
-    return entries;
-  }
-
-  async scores(key: string, productIds: readonly string[]): Promise<number[]> {
-    const scores: number[] = [];
-    for (const chunk of inChunks(productIds, MAX_PRODUCTS_PER_COMMAND)) {
-      scores.push(...(await this.redis.use((client) => client.zmscore(key, chunk))).map(Number));
-    }
-    return scores;
-  }
-
-  async sample(
+  /** Reads from the sorted set `key`, which belongs to the board or bucket `name`. */
+  async sample<Record>(
+    kind: 'boards' | 'buckets',
+    name: string,
     key: string,
-    setNames: readonly string[],
-    board: string,
     productIds: readonly string[],
-  ): Promise<Sample> {
+  ): Promise<Sample<Record>> {
     type Text = string | null;
-    const { state, sets, boards } = this.keys;
-    const [seq, shownSeq, pendingSeq, setRecords, boardRecord, size, scores] = await this.redis.run<
-      [Text, Text, Text, Text[], Text, number, Text[]]
-    >('sample', [state, sets, boards, key], [JSON.stringify(setNames), board, ...productIds]);
+    const [seq, shownSeq, pendingSeq, record, size, scores] = await this.redis.run<
+      [Text, Text, Text, Text, number, Text[]]
+    >('sample', [this.keys.state, this.keys[kind], key], [name, ...productIds]);
     return {
       seq: seq === null ? undefined : Number(seq),
       atRest: pendingSeq === null && seq === shownSeq,
-      setRecords,
-      board: boardRecord === null ? undefined : JSON.parse(boardRecord),
+      record: record === null ? undefined : JSON.parse(record),
       size,
       scores: scores.map(Number),
     };

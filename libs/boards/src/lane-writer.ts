@@ -1,165 +1,206 @@
-import { randomBytes } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
-import { LaneView } from './lane-view.ts';
-import type { Entry } from './records.ts';
-import { isOutOfMemory } from './redis/errors.ts';
-import { fullnessAt, type Warmth } from './room.ts';
+import { inChunks } from '@bestboard/ranking';
+import { Fence, type PlaceOf } from './fence.ts';
+import type { LaneId } from './keys.ts';
+import { LaneView, MAX_PRODUCTS_PER_COMMAND } from './lane-view.ts';
+import type { BoardRecord, BucketRecord, Cursor, Entry } from './records.ts';
+import type { RedisConnection } from './redis/connection.ts';
+import type { Warmth } from './room.ts';
 
-/** A Redis command. Keys are wrapped, because a script must be told all the keys that it touches. */
-export type Command = [name: string, ...args: (string | { key: string })[]];
+/** Scores and product ids in turn, as `ZADD` takes them. */
+export type FlatEntries = (number | string)[];
 
-/** The same amounts for each of several sorted sets. At most `MAX_PRODUCTS_PER_COMMAND` products. */
-export interface Addition {
-  keys: readonly string[];
-  productIds: readonly string[];
-  amounts: Float64Array;
+export interface BoardUpdate {
+  name: string;
+  entries: FlatEntries;
+  removals: string[];
 }
 
-export interface Added {
-  size: number;
-  scores: Float64Array;
+export interface Union {
+  key: string;
+  sources: { key: string; weight: number }[];
 }
 
-/** Keeps one script at about 20 ms, so that readers never wait long behind it. */
-const MAX_ARGUMENTS_PER_STEP = 16_000;
-/** Redis is often full for only a moment, until the new set that filled it is taken out again. */
-const FULL_PATIENCE_MS = 500;
-const FULL_RETRY_MS = 50;
+/** Keeps one script at about 10 ms, so that readers never wait long behind it. */
+const MAX_VALUES_PER_STEP = 16_000;
+const MAX_VALUES_PER_COMMAND = 2 * MAX_PRODUCTS_PER_COMMAND;
+/** What touching a key costs a script, in values. */
+const VALUES_PER_KEY = 20;
+/** Readers mark a lane's boards stale when it has not been level with the log for this long. */
+const ALIVE_MS = 5000;
 
-/**
- * Changes one lane, a fenced step at a time. After an error the outcome is unknown, so the writer is
- * dropped, and a new one claims the lane and reads where it stands. Only a full Redis is known to have done nothing.
- */
+function* inSteps<Item>(items: readonly Item[], valuesOf: (item: Item) => number): Generator<Item[]> {
+  for (let from = 0, to = 0; from < items.length; from = to) {
+    for (let values = 0; to < items.length && values < MAX_VALUES_PER_STEP; to++)
+      values += VALUES_PER_KEY + valuesOf(items[to] as Item);
+    yield items.slice(from, to);
+  }
+}
+
+const piecesOf = <Value>(values: Value[]) =>
+  values.length <= MAX_VALUES_PER_COMMAND ? [values] : [...inChunks(values, MAX_VALUES_PER_COMMAND)];
+
+/** Whether a board is too long to replace in one step, so that it needs its room twice for a moment. */
+export const needsDraft = (entries: FlatEntries) => entries.length > MAX_VALUES_PER_COMMAND;
+
+const placed = ({ key, sources }: Union, placeOf: PlaceOf) => ({
+  set: placeOf(key),
+  sources: sources.map((source) => ({ set: placeOf(source.key), weight: source.weight })),
+});
+
+/** The changes that a ranker can make to a lane. Each is a script in `lua/lane`, run in as many steps as it takes. */
 export class LaneWriter extends LaneView {
-  readonly #writerId = randomBytes(6).toString('hex');
-  #count = 0;
-  #step = '';
-  #isOptional = false;
-  /** What is written may follow from these, so the next step's fence checks that they were not evicted. */
-  readonly #keysRead = new Set<string>();
+  readonly #fence: Fence;
 
-  /** A name that no writer has used before. */
-  uniqueName(): string {
-    return `${this.#writerId}.${this.#count++}`;
+  constructor(redis: RedisConnection, id: LaneId) {
+    super(redis, id);
+    this.#fence = new Fence(redis, this.keys);
   }
 
-  /** Tells whether the lane was whole. */
-  async claim(): Promise<boolean> {
-    this.#step = this.uniqueName();
-    return (await this.redis.run('claim', [this.keys.state], [this.#step])) === 1;
+  /** Becomes the lane's only writer. Tells whether the lane was whole. */
+  claim(): Promise<boolean> {
+    return this.#fence.claim();
   }
 
-  override range(key: string, start: number, count: number): Promise<Entry[]> {
-    this.#keysRead.add(key);
-    return super.range(key, start, count);
+  hasRoom(warmth: Warmth): Promise<boolean> {
+    return this.#fence.hasRoom(warmth);
   }
 
-  override scores(key: string, productIds: readonly string[]): Promise<number[]> {
-    this.#keysRead.add(key);
-    return super.scores(key, productIds);
+  /** See `Fence.ifRoom`. */
+  ifRoom(warmth: Warmth, bytes: number, steps: () => Promise<unknown>): Promise<boolean> {
+    return this.#fence.ifRoom(warmth, bytes, steps);
   }
 
-  async #fenced<Reply>(
-    script: 'change' | 'free' | 'addBuffer',
-    keys: Iterable<string>,
-    args: (string | Buffer)[],
-  ): Promise<Reply> {
-    const { state, owned, sets, boards, revisions } = this.keys;
-    const allKeys = [state, owned, ...keys, ...this.#keysRead, sets, boards, revisions];
-    const step = this.uniqueName();
-    const giveUpAtMs = performance.now() + FULL_PATIENCE_MS;
-    for (;;) {
-      try {
-        const reply = await this.redis.run<Reply>(script, allKeys, [this.#step, step, ...args]);
-        this.#step = step;
-        this.#keysRead.clear();
-        return reply;
-      } catch (error) {
-        if (!isOutOfMemory(error) || this.#isOptional || performance.now() > giveUpAtMs) throw error;
-        await delay(FULL_RETRY_MS);
-      }
+  /** From now until `moveCursor`, the lane may hold a part of the log up to `destination`. */
+  setOutFor(destination: Cursor): void {
+    this.#fence.destination = destination;
+  }
+
+  /** Give `shown` if every board stands at the cursor too. */
+  async moveCursor({ seq, token }: Cursor, shown?: { generation: number; isAtHead: boolean }): Promise<void> {
+    this.#fence.destination = undefined;
+    const aliveMs = shown?.isAtHead ? ALIVE_MS : undefined;
+    await this.#fence.step('moveCursor', () => ({ seq, token, generation: shown?.generation, aliveMs }));
+  }
+
+  /** Gives the boards' new sizes, by name. */
+  async updateBoards(updates: readonly BoardUpdate[]): Promise<Map<string, number>> {
+    const pieces = updates.flatMap(({ name, entries, removals }) => {
+      const [entryPieces, removalPieces] = [piecesOf(entries), piecesOf(removals)];
+      return Array.from({ length: Math.max(entryPieces.length, removalPieces.length) }, (_, at) => ({
+        name,
+        entries: entryPieces[at] ?? [],
+        removals: removalPieces[at] ?? [],
+      }));
+    });
+    const sizes = new Map<string, number>();
+    for (const step of inSteps(pieces, ({ entries, removals }) => entries.length + removals.length)) {
+      const replies = await this.#fence.step<number[]>('updateBoards', (placeOf) =>
+        step.map((piece) => ({ set: placeOf(this.keys.prefix + piece.name), ...piece })),
+      );
+      for (const [at, { name }] of step.entries()) sizes.set(name, replies[at] as number);
+    }
+    return sizes;
+  }
+
+  async replaceBoards(
+    boards: readonly { name: string; record: BoardRecord; entries: FlatEntries }[],
+  ): Promise<void> {
+    const { prefix, draft } = this.keys;
+    const replace = (step: typeof boards, isDrafted = false) =>
+      this.#fence.step('replaceBoards', (placeOf) =>
+        step.map(({ name, record, entries }) => ({
+          set: placeOf(prefix + name),
+          name,
+          record: JSON.stringify(record),
+          ...(isDrafted ? { draft: placeOf(draft), entries: [] } : { entries }),
+        })),
+      );
+    const short = boards.filter(({ entries }) => !needsDraft(entries));
+    for (const step of inSteps(short, ({ entries }) => entries.length)) await replace(step);
+    for (const board of boards.filter(({ entries }) => needsDraft(entries))) {
+      for (const entries of inChunks(board.entries, MAX_VALUES_PER_COMMAND))
+        await this.#fence.step('fillDraft', (placeOf) => ({ set: placeOf(draft), entries }));
+      await replace([board], true);
     }
   }
 
-  #runStep(script: 'change' | 'free', commands: readonly Command[]): Promise<unknown[]> {
-    const numbers = new Map<string, number>();
-    const numberOf = (key: string) => numbers.get(key) ?? numbers.set(key, numbers.size + 3).size + 2;
-    const numbered = commands.map((command) =>
-      command.map((part) => (typeof part === 'string' ? part : numberOf(part.key))),
+  /** Gives the sorted sets' new sizes, by key. */
+  async addToBuckets(
+    additions: readonly { key: string; increments: FlatEntries }[],
+  ): Promise<Map<string, number>> {
+    const pieces = additions.flatMap(({ key, increments }) =>
+      [...inChunks(increments, MAX_VALUES_PER_COMMAND)].map((piece) => ({ key, piece })),
     );
-    return this.#fenced(script, numbers.keys(), [JSON.stringify(numbered)]);
-  }
-
-  async #runGroups(script: 'change' | 'free', groups: readonly Command[][]): Promise<unknown[]> {
-    const lastReplies: unknown[] = [];
-    for (let from = 0; from < groups.length; ) {
-      const commands: Command[] = [];
-      const ends: number[] = [];
-      for (let argumentCount = 0; from < groups.length && argumentCount < MAX_ARGUMENTS_PER_STEP; from++) {
-        for (const command of groups[from] ?? []) {
-          commands.push(command);
-          argumentCount += command.length;
-        }
-        ends.push(commands.length - 1);
-      }
-      const replies = await this.#runStep(script, commands);
-      for (const end of ends) lastReplies.push(replies[end]);
+    const sizes = new Map<string, number>();
+    for (const step of inSteps(pieces, ({ piece }) => piece.length)) {
+      const replies = await this.#fence.step<number[]>('addToBuckets', (placeOf) =>
+        step.map(({ key, piece }) => ({ set: placeOf(key), increments: piece })),
+      );
+      for (const [at, { key }] of step.entries()) sizes.set(key, replies[at] as number);
     }
-    return lastReplies;
+    return sizes;
   }
 
-  /** Runs groups of commands in order, each group atomically. Gives each group's last reply. */
-  change(groups: readonly Command[][]): Promise<unknown[]> {
-    return this.#runGroups('change', groups);
+  async listBuckets(buckets: readonly BucketRecord[]): Promise<void> {
+    await this.#fence.step('listBuckets', () =>
+      buckets.map((bucket) => ({ name: bucket.name, record: JSON.stringify(bucket) })),
+    );
   }
 
-  /** The same for commands that delete, or take next to no memory. They also run when Redis is full. */
-  changeEvenIfFull(groups: readonly Command[][]): Promise<unknown[]> {
-    return this.#runGroups('free', groups);
+  /** Gives the sizes of the sorted sets that it made. */
+  rollUp(unions: readonly Union[]): Promise<number[]> {
+    return this.#fence.step('rollUp', (placeOf) => unions.map((union) => placed(union, placeOf)));
   }
 
-  /** Whether Redis can take so much more. Without INFO that is only known once it is full. */
-  async hasRoom(warmth: Warmth, bytes = 0): Promise<boolean> {
-    return (await fullnessAt(this.redis, this.keys.state, warmth, bytes)) === 'free';
+  async assembleWindow(sources: Union['sources']): Promise<Entry[]> {
+    const union = { key: this.keys.window, sources };
+    const lines = (
+      await this.#fence.step<string>('assembleWindow', (placeOf) => placed(union, placeOf))
+    ).split('\n');
+    const entries: Entry[] = [];
+    for (let at = 1; at < lines.length; at += 2) entries.push([lines[at - 1] as string, Number(lines[at])]);
+    return entries;
   }
 
-  /**
-   * Runs steps that the lane can do without, and tells whether they fitted.
-   * If not, some may have been made, and the caller must take those out again at once.
-   */
-  async ifRoom(warmth: Warmth, bytes: number, steps: () => Promise<unknown>): Promise<boolean> {
-    if (!(await this.hasRoom(warmth, bytes))) return false;
-    this.#isOptional = true;
-    try {
-      await steps();
-    } catch (error) {
-      if (isOutOfMemory(error)) return false;
-      throw error;
-    } finally {
-      this.#isOptional = false;
+  /** It also works when Redis is full. A board's key goes with its name, while a bucket's are among `keys`. */
+  async drop(
+    dropped: Partial<Record<'keys' | 'boards' | 'buckets' | 'requests', readonly string[]>>,
+  ): Promise<void> {
+    const { keys = [], boards = [], buckets = [], requests = [] } = dropped;
+    const perStep = MAX_VALUES_PER_STEP / VALUES_PER_KEY;
+    const longest = Math.max(keys.length, boards.length, buckets.length, requests.length);
+    for (let from = 0; from < longest; from += perStep) {
+      const part = (names: readonly string[]) => names.slice(from, from + perStep);
+      await this.#fence.step('drop', (placeOf) => ({
+        sets: [...part(keys), ...part(boards).map((name) => this.keys.prefix + name)].map(placeOf),
+        boards: part(boards),
+        buckets: part(buckets),
+        requests: part(requests),
+      }));
     }
-    return this.hasRoom(warmth);
   }
 
-  /** Adds the amounts and stores `progress` in the lane's state, in one step. Gives the outcome by key. */
-  async add(
-    additions: readonly Addition[],
-    progress: Record<string, number> = {},
-  ): Promise<Map<string, Added>> {
-    const keys = additions.flatMap((addition) => addition.keys);
-    const args = additions.flatMap(({ keys: { length: keyCount }, productIds, amounts }) => [
-      JSON.stringify({ keyCount, productIds }),
-      Buffer.from(amounts.buffer, amounts.byteOffset, amounts.byteLength),
+  /** Deletes what rankers have made in the lane, except these boards. */
+  async dropAllBut(boards: readonly string[]): Promise<void> {
+    const { prefix, state, wanted, readAt, alive, boards: records, revisions, buckets } = this.keys;
+    const kept = new Set([
+      state,
+      wanted,
+      readAt,
+      alive,
+      records,
+      revisions,
+      ...boards.map((name) => prefix + name),
     ]);
-    const fields = JSON.stringify(Object.entries(progress).flat().map(String));
-    const replies = await this.#fenced<(number | Buffer)[]>('addBuffer', keys, [fields, ...args]);
-    return new Map(
-      keys.map((key, index) => {
-        // Copied, because doubles must start at a multiple of eight bytes.
-        const scores = new Float64Array(new Uint8Array(replies[2 * index + 1] as Buffer).buffer);
-        return [key, { size: replies[2 * index] as number, scores }];
-      }),
-    );
+    const keys = (await this.ownedKeys()).filter((key) => !kept.has(key) && key !== buckets);
+    // Their list goes first, so that it never names a bucket that is gone.
+    await this.drop({ keys: [buckets, ...keys] });
+  }
+
+  /** Deletes all that rankers have made in the lane. Readers lose their boards first, so none sees a part of one. */
+  async empty(): Promise<void> {
+    await this.#fence.step('forget', () => null);
+    await this.dropAllBut([]);
   }
 
   /** Deletes an emptied lane's last keys. */

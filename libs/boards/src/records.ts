@@ -1,36 +1,9 @@
-import {
-  type BoardSpec,
-  compareIds,
-  type Grain,
-  type TallySpec,
-  type Term,
-  type Weights,
-} from '@bestboard/ranking';
+import { type BoardSpec, compareIds, type Grain, type Span } from '@bestboard/ranking';
 
-/** One sorted set of product → Σ weight × factor × signal. */
-export interface Column {
-  key: string;
-  weights: Weights;
-}
-
-/** Sorted sets that take in every change in their terms. Buckets and tallies are both this. */
-export interface SetRecord {
+/** One stretch of time, with a sorted set for each signal: a source for `ZUNIONSTORE`. */
+export interface BucketRecord extends Span {
   name: string;
-  terms: Term[];
-  columns: Column[];
-  generation: number;
-}
-
-/** One stretch of time with a column for each signal: a source for `ZUNIONSTORE`. */
-export interface BucketRecord extends SetRecord {
   grain: Grain;
-}
-
-/** Every product's score on a window, in one column. Boards are cut from it. */
-export interface TallyRecord extends SetRecord {
-  spec: TallySpec;
-  anchorMs: number;
-  columns: [Column];
 }
 
 /** The depth of a board that holds every listed product. */
@@ -62,23 +35,19 @@ export interface BoardRecord extends BoardRequest {
   anchorMs: number;
 }
 
-export interface LaneState {
-  /** The cursor: buckets and tallies hold the log up to this entry. */
+/** A log entry. The token tells it from those that had its number before a restore. */
+export interface Cursor {
   seq: number;
-  /** Boards do up to this one. */
-  shownSeq: number;
-  /** A range up to `pendingSeq` is applied for its first `pendingProducts` products. */
-  pendingSeq?: number;
-  pendingProducts?: number;
-  /** Of the furthest entry that it has taken anything from. */
   token: number;
-  /** The oldest generation among its tallies. */
-  generation: number;
 }
 
-/** The tallies that a board is cut from: its own, then a trend's baseline. */
-export function talliesOf(spec: BoardSpec): TallySpec[] {
-  return spec.trend ? [spec.tally, spec.trend.baseline] : [spec.tally];
+export interface LaneState {
+  /** The furthest entry that the lane has taken anything from. */
+  reached: Cursor;
+  /** Every board holds the log up to this entry. */
+  shownSeq: number;
+  /** The oldest generation among its boards and buckets. */
+  generation: number;
 }
 
 export function requestFor(spec: BoardSpec, places: number): BoardRequest {

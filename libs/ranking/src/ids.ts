@@ -53,7 +53,7 @@ export function readRealId(field: string, value: string | number | undefined): s
 /** Orders ids by their UTF-8 bytes, as Redis does. JavaScript's `<` differs for characters beyond U+FFFF. */
 export function compareIds(a: string, b: string): number {
   for (let at = 0; at < a.length && at < b.length; at++) {
-    if (a[at] !== b[at]) return (a.codePointAt(at) ?? 0) - (b.codePointAt(at) ?? 0);
+    if (a.charCodeAt(at) !== b.charCodeAt(at)) return (a.codePointAt(at) ?? 0) - (b.codePointAt(at) ?? 0);
   }
   return a.length - b.length;
 }

@@ -1,3 +1,4 @@
+export * from './all-finished.ts';
 export * from './context.ts';
 export * from './describe-error.ts';
 export * from './logger.ts';

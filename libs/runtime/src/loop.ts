@@ -11,10 +11,15 @@ export interface Loop {
 const RETRY_MS = 250;
 
 /**
- * Runs `step` now and then after each pause, never twice at once. A failure is logged once per
+ * Runs `step` now and then after each pause of `interval` milliseconds, never twice at once. A failure is logged once per
  * outage and retried, so that no error ends background work for good.
  */
-export function startLoop(name: string, intervalMs: number, log: Logger, step: () => Promise<void>): Loop {
+export function startLoop(
+  name: string,
+  interval: number | (() => number),
+  log: Logger,
+  step: () => Promise<void>,
+): Loop {
   let stopped = false;
   let woken = false;
   let endPause: (() => void) | undefined;
@@ -42,6 +47,7 @@ export function startLoop(name: string, intervalMs: number, log: Logger, step: (
         lastFailure = cause;
       }
       if (stopped) return;
+      const intervalMs = typeof interval === 'number' ? interval : interval();
       if (lastFailure) await pause(Math.max(RETRY_MS, intervalMs));
       else if (!woken) await pause(intervalMs);
     }

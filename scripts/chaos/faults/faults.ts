@@ -34,7 +34,7 @@ export type FaultName = keyof typeof FAULTS;
 
 /** What some faults do first, before their traffic starts. */
 export const OPENINGS: Partial<Record<FaultName, (stack: Stack, shop: Shop) => Promise<void>>> = {
-  'drop-replies': redis.loseReplyToAdd,
+  'drop-replies': redis.loseReplyToUpdate,
   'kill-in-undo': importToUndo,
   'restore-postgres': backUpAndGoOn,
 };

@@ -44,17 +44,20 @@ export const rollBackRedis: Fault = async (stack) => {
 export const silenceRedis: Fault = async ({ redisProxy }) => void redisProxy.silence();
 
 /**
- * Loses the one reply that is certain to matter: Redis has added a view, and the ranker does not know it. Nothing
- * else is on its way, and the view lies in a month that is over, whose board is never made again.
+ * Loses the one reply that is certain to matter: Redis has put a view on a board, and the ranker does not know it.
+ * Nothing else is on its way, and the view lies in a month that is over, whose window never moves. Another follows it.
  */
-export async function loseReplyToAdd({ redisProxy: proxy }: Stack, shop: Shop): Promise<void> {
+export async function loseReplyToUpdate({ redisProxy: proxy }: Stack, shop: Shop): Promise<void> {
   const lostBefore = proxy.lostReplies;
   const productId = `lost-reply-${lostBefore}`;
   proxy.losesReplyTo = (request) =>
-    proxy.lostReplies === lostBefore && request.includes('["pendingSeq"') && request.includes(productId);
+    proxy.lostReplies === lostBefore && request.includes('"entries"') && request.includes(productId);
   const occurredAt = Date.now() - CLOSED_MONTH_DAYS_AGO * DAY_MS;
-  await shop.send('http', [{ eventId: productId, type: 'view', productId, userId: productId, occurredAt }]);
-  await waitUntil('the reply to an add was lost', () => proxy.lostReplies > lostBefore);
+  const view = (eventId: string) =>
+    shop.send('http', [{ eventId, type: 'view', productId, userId: eventId, occurredAt }]);
+  await view(productId);
+  await waitUntil('the reply to an update was lost', () => proxy.lostReplies > lostBefore);
+  await view(`${productId}-next`);
   await shop.check();
 }
 

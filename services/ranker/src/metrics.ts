@@ -18,6 +18,12 @@ export function createRankerMetrics(registry: Registry) {
       help: 'Lanes started or taken over, as after a failure',
       ...common,
     }),
+    windowsMade: new Counter({
+      name: 'bestboard_windows_made_total',
+      help: "Windows made or moved, by route: a union of Redis' buckets, or PostgreSQL's totals",
+      labelNames: ['pipeline', 'route'],
+      registers: [registry],
+    }),
     boardsShed: new Counter({
       name: 'bestboard_boards_shed_total',
       help: "Boards dropped to stay within Redis' maxmemory",

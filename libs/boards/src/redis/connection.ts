@@ -6,7 +6,7 @@ import { describeFailure, isRefusal } from './errors.ts';
 import type { Script } from './scripts.ts';
 import { isReplica, meetServer } from './server.ts';
 
-type Argument = string | number | Buffer;
+type Argument = string | number;
 type Client = Redis | Cluster;
 
 const CHECK_EVERY_MS = 1000;
@@ -121,13 +121,8 @@ export class RedisConnection {
     }
   }
 
-  run<Reply>(
-    script: Script | `${Script}Buffer`,
-    keys: readonly string[],
-    args: readonly Argument[] = [],
-  ): Promise<Reply> {
-    const method = script.replace(/(Buffer)?$/, 'Script$1');
-    return this.use((client) => Reflect.get(client, method).call(client, keys.length, keys, args));
+  run<Reply>(script: Script, keys: readonly string[], args: readonly Argument[] = []): Promise<Reply> {
+    return this.use((client) => Reflect.get(client, `${script}Script`).call(client, keys.length, keys, args));
   }
 
   /** The address of the cluster's node that holds a key. Without a cluster, all keys give the same. */

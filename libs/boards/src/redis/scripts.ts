@@ -8,11 +8,23 @@ const WRITES_WHEN_FULL = '#!lua flags=allow-oom';
 /** With no such line it always runs, and only the writes in it can be refused. */
 const READS = '';
 
+const fenced = (firstLine: string, ...files: string[]) => [
+  firstLine,
+  ...['fence', ...files].map((file) => `lane/${file}`),
+];
+
 const SCRIPTS = {
-  change: [WRITES, 'fence', 'change'],
-  free: [WRITES_WHEN_FULL, 'fence', 'change'],
-  add: [WRITES, 'fence', 'add'],
-  claim: [WRITES_WHEN_FULL, 'claim'],
+  claim: [WRITES_WHEN_FULL, 'lane/claim'],
+  moveCursor: fenced(WRITES_WHEN_FULL, 'move-cursor'),
+  updateBoards: fenced(WRITES, 'update-boards'),
+  replaceBoards: fenced(WRITES, 'replace-boards'),
+  fillDraft: fenced(WRITES, 'fill-draft'),
+  addToBuckets: fenced(WRITES, 'add-to-buckets'),
+  listBuckets: fenced(WRITES_WHEN_FULL, 'list-buckets'),
+  rollUp: fenced(WRITES, 'union', 'roll-up'),
+  assembleWindow: fenced(WRITES, 'union', 'assemble-window'),
+  drop: fenced(WRITES_WHEN_FULL, 'drop'),
+  forget: fenced(WRITES_WHEN_FULL, 'forget'),
   want: [WRITES, 'want'],
   note: [WRITES_WHEN_FULL, 'note'],
   mark: [WRITES_WHEN_FULL, 'mark'],

@@ -1,51 +1,25 @@
-import {
-  type BoardRecord,
-  type BoardRequest,
-  type BucketRecord,
-  type Command,
-  isOutOfMemory,
-  type LaneWriter,
-  type SetRecord,
-  type TallyRecord,
-  talliesOf,
-  tallyName,
-} from '@bestboard/boards';
-import type { CatalogueMirror, Ledger } from '@bestboard/ledger';
-import { type Audience, cellsOf, MINUTE_MS } from '@bestboard/ranking';
+import assert from 'node:assert';
+import { type BoardRequest, type Cursor, isOutOfMemory, type LaneWriter } from '@bestboard/boards';
+import type { Head, NumberedSlice } from '@bestboard/ledger';
+import { type Audience, cellsOf } from '@bestboard/ranking';
 import pLimit from 'p-limit';
-
-/** A warm board, as its ranker tracks it. */
-export interface Board extends BoardRecord {
-  name: string;
-  key: string;
-  tallyNames: string[];
-  /** Not in Redis yet, or no longer to be trusted there. */
-  needsCut: boolean;
-  /** Never cut yet, so readers lose nothing if it does not fit. */
-  isNew: boolean;
-  /** Its first cut did not fit, and waits for room to be made. */
-  lacksRoom: boolean;
-  size: number;
-}
+import { type BoardTools, LaneBoards } from '../boards/lane-boards.ts';
+import { LaneBuckets } from '../buckets/lane-buckets.ts';
+import { LogRange } from '../sums/log-range.ts';
+import type { WindowSums } from '../sums/window.ts';
 
 /** What all lanes work with. */
-export interface LaneTools {
-  ledger: Ledger;
-  catalogue: CatalogueMirror;
+export interface LaneTools extends BoardTools {
   /** By name. They belong to the lane of everyone. */
   alwaysWarm: ReadonlyMap<string, BoardRequest>;
-  onInexactScore(boardName: string): void;
   /** Called at each step along the log, or towards room for the next. */
   onProgress(): void;
+  onWindowMade(route: 'union' | 'totals'): void;
   /** A step failed because Redis is full. */
   onFull(lane: Lane): void;
   onShed(boardCount: number): void;
   onRefused(): void;
 }
-
-/** Readers mark a lane's boards stale when it has not been level with the log for this long. */
-const ALIVE_MS = 5000;
-const BUCKET_PAUSE_MS = 10 * MINUTE_MS;
 
 export const isEveryone = ({ gender, age }: Audience) => gender === 'ALL' && age === 'ALL';
 
@@ -53,44 +27,59 @@ export class LaneClosedError extends Error {
   override name = 'LaneClosedError';
 }
 
-/** One pipeline's work for one audience: what the ranker knows of it between steps. */
+/**
+ * One pipeline's work for one audience. Whenever nobody has the lane to itself:
+ *
+ * 1. Its tallies and buckets hold exactly the log up to its cursor, and its drafts the log since they were begun.
+ * 2. Each live board in Redis is the head of its tally.
+ * 3. Redis' `shownSeq` is an entry that every board there holds.
+ *
+ * After any failure that cannot be known of Redis, so the lane closes for good, and a new one takes its boards over.
+ */
 export class Lane {
   readonly store: LaneWriter;
   readonly tools: LaneTools;
-  readonly cells: number[];
-  readonly buckets = new Map<string, BucketRecord>();
-  readonly tallies = new Map<string, TallyRecord>();
-  /** Sets being filled. They take in new changes already, and nothing reads them yet. */
-  readonly drafts = new Set<SetRecord>();
-  readonly boards = new Map<string, Board>();
-  /** The sizes of buckets' and tallies' keys. */
-  readonly sizes = new Map<string, number>();
-  /** Buckets too large to be of use, which are not made again. */
-  readonly skippedBuckets = new Set<string>();
-  /** Products whose listing has changed since boards last followed. */
-  readonly relisted = new Set<string>();
-  /** Boards that room is being made for, so they are not given up for it. */
-  readonly seekingRoom = new Set<Board>();
-  /** Jobs queued or running, by name. */
-  readonly jobs = new Set<string>();
-  seq = 0;
-  /** Of the furthest entry that it has taken anything from. */
-  token = 0;
-  /** A range that an earlier ranker left half applied. Nothing else may happen until it is finished. */
-  pending: { seq: number; products: number } | undefined;
-  closed = false;
-  #bucketsPausedUntilMs = 0;
+  readonly cells: readonly number[];
+  readonly boards: LaneBoards;
+  readonly buckets: LaneBuckets;
+  readonly #drafts = new Set<WindowSums>();
+  readonly #relisted = new Set<number>();
   readonly #lock = pLimit(1);
-  readonly #stopListening: () => void;
+  #cursor: Cursor;
+  #head: Head;
+  #isClosed = false;
 
-  constructor(store: LaneWriter, tools: LaneTools) {
+  constructor(store: LaneWriter, tools: LaneTools, head: Head) {
     this.store = store;
     this.tools = tools;
     this.cells = cellsOf(store.id.audience);
-    this.#stopListening = tools.catalogue.onRelisting((productId) => this.relisted.add(productId));
+    this.boards = new LaneBoards(store, tools);
+    this.buckets = new LaneBuckets(store, tools.products, head.generation, tools.ledger.clock());
+    this.#cursor = head;
+    this.#head = head;
   }
 
-  /** Runs `work` alone on the lane. If it fails, Redis may differ from what is known here, so the lane closes. */
+  get cursor(): Cursor {
+    return this.#cursor;
+  }
+
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  isAlwaysWarm(boardName: string): boolean {
+    return isEveryone(this.store.id.audience) && this.tools.alwaysWarm.has(boardName);
+  }
+
+  assertOpen(): void {
+    if (this.#isClosed) throw new LaneClosedError('the lane was closed');
+  }
+
+  close(): void {
+    this.#isClosed = true;
+  }
+
+  /** Runs `work` alone on the lane. */
   exclusive<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#lock(async () => {
       this.assertOpen();
@@ -104,71 +93,66 @@ export class Lane {
     });
   }
 
-  get isBusy(): boolean {
-    return this.#lock.activeCount > 0;
+  /** Has empty windows take in the log from the cursor on. Gives that entry, up to which the caller adds the past. */
+  beginDrafts(windows: readonly WindowSums[]): number {
+    this.#assertAlone();
+    for (const window of windows) this.#drafts.add(window);
+    return this.#cursor.seq;
   }
 
-  isAlwaysWarm(boardName: string): boolean {
-    return isEveryone(this.store.id.audience) && this.tools.alwaysWarm.has(boardName);
+  endDrafts(windows: readonly WindowSums[]): void {
+    for (const window of windows) this.#drafts.delete(window);
   }
 
-  /** When memory is short, no bucket is made for a while, and windows come from PostgreSQL. */
-  pauseBuckets(): void {
-    this.#bucketsPausedUntilMs = performance.now() + BUCKET_PAUSE_MS;
+  /** Boards follow these at the next step. */
+  noteRelisted(products: readonly number[]): void {
+    for (const product of products) this.#relisted.add(product);
   }
 
-  get makesBuckets(): boolean {
-    return performance.now() >= this.#bucketsPausedUntilMs;
+  #assertAlone(): void {
+    assert(this.#lock.activeCount === 1, 'the caller has the lane to itself');
   }
 
-  assertOpen(): void {
-    if (this.closed) throw new LaneClosedError('the lane was closed');
+  get hasInheritedBoards(): boolean {
+    return this.boards.where(({ state }) => state === 'inherited').length > 0;
   }
 
-  close(): void {
-    this.closed = true;
-    this.#stopListening();
+  /** Tells readers where the lane stands. */
+  async announceCursor(): Promise<void> {
+    this.#assertAlone();
+    const generation = this.boards.tallies.reduce(
+      (oldest, tally) => (tally.scores ? Math.min(oldest, tally.generation) : oldest),
+      this.buckets.generation,
+    );
+    const isAtHead = this.#cursor.seq >= this.#head.seq;
+    await this.store.moveCursor(this.#cursor, this.hasInheritedBoards ? undefined : { generation, isAtHead });
   }
 
-  addBoard(name: string, { spec, depth }: BoardRequest, isNew = true): void {
-    if (this.boards.has(name)) return;
-    const key = this.store.keys.prefix + name;
-    const tallyNames = talliesOf(spec).map(tallyName);
-    this.boards.set(name, {
-      name,
-      key,
-      spec,
-      depth,
-      tallyNames,
-      needsCut: true,
-      isNew,
-      lacksRoom: false,
-      anchorMs: 0,
-      size: 0,
+  /** Applies `slices`, which are the log from the cursor to `to`. */
+  advance(slices: readonly NumberedSlice[], from: Cursor, to: Cursor, head: Head): Promise<void> {
+    return this.exclusive(async () => {
+      assert(from.seq === this.#cursor.seq && to.seq >= from.seq, 'a range starts at the cursor');
+      const range = new LogRange(slices, this.cells);
+      const relisted = [...this.#relisted];
+      this.#relisted.clear();
+      this.store.setOutFor(to);
+      for (const draft of this.#drafts) range.addTo(draft);
+      if (!range.isEmpty || relisted.length > 0) await this.boards.follow({ range, relisted });
+      await this.buckets.follow(range);
+      await this.boards.cut();
+      this.#cursor = to;
+      this.#head = head;
+      await this.announceCursor();
+      this.tools.onProgress();
     });
   }
 
-  sizeOf(set: SetRecord): number {
-    return set.columns.reduce((sum, column) => sum + (this.sizes.get(column.key) ?? 0), 0);
-  }
-
-  markAlive(): Command {
-    return ['SET', { key: this.store.keys.alive }, '1', 'PX', String(ALIVE_MS)];
-  }
-
-  register(set: SetRecord): Command[] {
-    return [['HSET', { key: this.store.keys.sets }, set.name, JSON.stringify(set)]];
-  }
-
-  /** Deletes a set's keys, but not its record, which may by now be its successor's. */
-  unlink(set: SetRecord): Command[] {
-    for (const { key } of set.columns) this.sizes.delete(key);
-    return [['UNLINK', ...set.columns.map(({ key }) => ({ key }))]];
-  }
-
-  drop(set: SetRecord): Command[] {
-    this.buckets.delete(set.name);
-    this.tallies.delete(set.name);
-    return [...this.unlink(set), ['HDEL', { key: this.store.keys.sets }, set.name]];
+  /** Takes the lane out of Redis. */
+  retire(): Promise<void> {
+    return this.exclusive(async () => {
+      await this.store.empty();
+      await this.store.vanish();
+      this.close();
+    });
   }
 }

@@ -1,43 +1,35 @@
-import type { Config } from '@bestboard/ranking';
+import { type Config, groupBy, sumOf } from '@bestboard/ranking';
+import type { Tally } from '../boards/tally.ts';
 import type { Lane } from '../lane/lane.ts';
-import { candidatesIn, dropBoards } from './candidates.ts';
+import { type Candidate, candidatesIn, dropBoards } from './candidates.ts';
 
-/** A reader that is waiting asks several times a second. */
-const ABANDONED_SECONDS = 3;
-
-/** Drops boards that nobody reads, then the least recently read beyond the limits, then unused tallies. */
-export async function evict(lanes: readonly Lane[], { retention, limits }: Config): Promise<void> {
+/** Drops boards that nobody reads, then the least recently read beyond the limits. Gives how many stay warm. */
+export async function evict(lanes: readonly Lane[], { retention, limits }: Config): Promise<number> {
   const candidates = await candidatesIn(lanes);
   for (const each of candidates) if (each.lane.isAlwaysWarm(each.name)) each.idleSeconds = -1;
-  const doomed = new Map(lanes.map((lane) => [lane, [] as string[]]));
-  const counted = new Set<unknown>();
+  const doomed: Candidate[] = [];
+  const counted = new Set<Tally | undefined>();
   let boardCount = 0;
-  let entryCount = lanes
-    .flatMap((lane) => [...lane.buckets.values()].map((bucket) => lane.sizeOf(bucket)))
-    .reduce((a, b) => a + b, 0);
+  let entryCount = sumOf(lanes, ({ buckets }) => buckets.shelf.entryCount);
 
-  for (const { lane, name, board, idleSeconds } of candidates.sort((a, b) => a.idleSeconds - b.idleSeconds)) {
-    const tallies = (board?.tallyNames ?? [])
-      .flatMap((each) => lane.tallies.get(each) ?? [])
-      .filter((tally) => !counted.has(tally));
-    const entries = tallies.reduce((sum, tally) => sum + lane.sizeOf(tally), board?.size ?? 0);
+  for (const candidate of candidates.sort((a, b) => a.idleSeconds - b.idleSeconds)) {
+    const { lane, name, idleSeconds } = candidate;
+    const { board, tally } = lane.boards.find(name) ?? {};
+    const entries = (board?.size ?? 0) + (counted.has(tally) ? 0 : (tally?.scores?.entryCount ?? 0));
     const fits = boardCount < limits.warmBoards && entryCount + entries <= limits.warmEntries;
     if (idleSeconds >= 0 && (idleSeconds > retention.idleBoardSeconds || !fits)) {
-      doomed.get(lane)?.push(name);
+      doomed.push(candidate);
       continue;
     }
     boardCount++;
     entryCount += entries;
-    for (const tally of tallies) counted.add(tally);
+    counted.add(tally);
   }
 
-  for (const [lane, names] of doomed) await dropBoards(lane, names);
-}
-
-/** After an outage, requests that have long been given up must not come before the boards that are wanted now. */
-export async function dropAbandonedRequests(lane: Lane): Promise<void> {
-  const [wanted, idle] = await Promise.all([lane.store.wanted(), lane.store.idleSeconds()]);
-  const isAbandoned = (name: string) => !lane.boards.has(name) && (idle.get(name) ?? 0) > ABANDONED_SECONDS;
-  const names = wanted.map(([name]) => name).filter(isAbandoned);
-  if (names.length > 0) await dropBoards(lane, names);
+  for (const [lane, own] of groupBy(doomed, ({ lane }) => lane))
+    await dropBoards(
+      lane,
+      own.map(({ name }) => name),
+    );
+  return sumOf(lanes, ({ boards }) => boards.count);
 }

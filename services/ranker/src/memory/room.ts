@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { nodesOf, type RedisConnection, type RedisNode } from '@bestboard/boards';
 import { PIPELINES, type Pipeline } from '@bestboard/ranking';
+import { allFinished } from '@bestboard/runtime';
 import { LRUCache } from 'lru-cache';
-import { allFinished } from '../lane/follow-log.ts';
 import type { Lane } from '../lane/lane.ts';
 import { LEVELS, shed } from './shed.ts';
 

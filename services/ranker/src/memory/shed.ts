@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { groupBy } from '@bestboard/ranking';
-import { type Board, type Lane, LaneClosedError } from '../lane/lane.ts';
+import type { Board } from '../boards/board.ts';
+import { warmthOf } from '../boards/warmth.ts';
+import { type Lane, LaneClosedError } from '../lane/lane.ts';
 import { type Candidate, candidatesIn, dropBoards } from './candidates.ts';
-import { warmthOf } from './warmth.ts';
 
 /** What is given up for room. Each level takes in those before it. */
 export const LEVELS = { olderDates: 0, allDates: 1, buckets: 2, unread: 3, live: 4 } as const;
@@ -22,10 +23,10 @@ export function isFrontPage(lane: Lane, board: Board): boolean {
 function choose(candidates: readonly Candidate[], level: number, hasBuckets: boolean): Candidate[] {
   const byKind = groupBy(
     candidates.toSorted((a, b) => b.idleSeconds - a.idleSeconds),
-    ({ lane, name, board, idleSeconds }) => {
+    ({ lane, name, idleSeconds }) => {
       const { ledger } = lane.tools;
-      const takesRoom = board?.tallyNames.some((tally) => lane.tallies.has(tally));
-      if (!board || !takesRoom || lane.seekingRoom.has(board) || isFrontPage(lane, board)) return 'kept';
+      const board = lane.boards.find(name)?.board;
+      if (!board?.isInRedis || isFrontPage(lane, board)) return 'kept';
       if (lane.isAlwaysWarm(name)) return 'default';
       if (warmthOf(board.spec.tally, ledger) === 'cold') return 'dated';
       return idleSeconds > ledger.config.retention.idleBoardSeconds * UNREAD_SHARE ? 'unread' : 'live';
@@ -42,7 +43,8 @@ function choose(candidates: readonly Candidate[], level: number, hasBuckets: boo
 
 /** Frees memory in these lanes, the least recently read first. Tells whether there was anything to give up. */
 export async function shed(lanes: readonly Lane[], level: number): Promise<boolean> {
-  const withBuckets = level >= LEVELS.buckets ? lanes.filter((lane) => lane.buckets.size > 0) : [];
+  const withBuckets =
+    level >= LEVELS.buckets ? lanes.filter((lane) => lane.buckets.shelf.buckets.length > 0) : [];
   const chosen = choose(await candidatesIn(lanes), level, withBuckets.length > 0);
   if (chosen.some(({ idleSeconds }) => idleSeconds <= 1)) await delay(FETCH_MS);
 
@@ -53,10 +55,9 @@ export async function shed(lanes: readonly Lane[], level: number): Promise<boole
     lane.tools.onProgress();
   };
   const dropBuckets = (lane: Lane) => {
-    lane.pauseBuckets();
-    return lane.exclusive(() =>
-      lane.store.changeEvenIfFull([...lane.buckets.values()].map((bucket) => lane.drop(bucket))),
-    );
+    const { buckets } = lane;
+    buckets.shelf.pause();
+    return lane.exclusive(() => buckets.drop(buckets.shelf.buckets));
   };
   const drops = [
     ...[...groupBy(chosen, ({ lane }) => lane)].map(dropChosen),

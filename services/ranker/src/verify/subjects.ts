@@ -1,70 +1,75 @@
 import {
   type BoardRecord,
+  type BucketRecord,
+  bucketKey,
   isAboveFloor,
   type LaneView,
-  type SetRecord,
-  type TallyRecord,
 } from '@bestboard/boards';
-import type { CatalogueMirror, Ledger } from '@bestboard/ledger';
-import { getOrAdd, isListed, type Listing, type ProductFilter } from '@bestboard/ranking';
-import { scoreFunction } from '../boards/source.ts';
+import type { Ledger } from '@bestboard/ledger';
+import { cellsOf, PIPELINE_SIGNALS } from '@bestboard/ranking';
+import { Scores } from '../boards/scores.ts';
+import { termsOf } from '../buckets/bucket.ts';
+import type { Products } from '../sums/products.ts';
+import { emptyWindow } from '../sums/window.ts';
 import type { Subject } from './compare.ts';
-import type { Expectation } from './expectation.ts';
+import { Expectation } from './expectation.ts';
 
-const guards = (sets: readonly SetRecord[]) =>
-  sets.map((set) => ({ name: set.name, json: JSON.stringify(set) }));
-
-export function setSubjects(expectation: Expectation, sets: readonly SetRecord[]): Subject[] {
-  return sets.flatMap((set) =>
-    set.columns.map(({ key }) => ({ key, sets: guards([set]), expected: () => expectation.sumsOf(key) })),
-  );
+interface Sources {
+  ledger: Ledger;
+  products: Products;
+  view: LaneView;
 }
 
-/** Keeps a tally's products grouped by listing, so that a category's board need not go through all of them. */
-function indexByListing(catalogue: CatalogueMirror, productsNow: () => readonly string[]) {
-  const newIndex = () => ({
-    seq: catalogue.seq,
-    products: productsNow(),
-    count: 0,
-    groups: new Map<Listing, string[]>(),
-  });
-  let index = newIndex();
-  return (filter: ProductFilter): string[][] => {
-    if (index.seq !== catalogue.seq || index.products !== productsNow()) index = newIndex();
-    for (const productId of index.products.slice(index.count)) {
-      getOrAdd(index.groups, catalogue.listingOf(productId), () => []).push(productId);
-    }
-    index.count = index.products.length;
-    return [...index.groups].filter(([listing]) => isListed(listing, filter)).map(([, products]) => products);
-  };
-}
-
-/** `expectation` is of the boards' tally, then of their baseline if they are trends. */
-export function boardSubjects(
-  { ledger, catalogue }: { ledger: Ledger; catalogue: CatalogueMirror },
-  view: LaneView,
-  expectation: Expectation,
-  boards: readonly [string, BoardRecord][],
+export function bucketSubjects(
+  { ledger, products, view }: Sources,
+  buckets: readonly BucketRecord[],
 ): Subject[] {
-  const [key = '', baselineKey] = (expectation.sets as TallyRecord[]).map((tally) => tally.columns[0].key);
-  const listedProducts = indexByListing(catalogue, () => expectation.productsOf(key));
-  return boards.map(([name, { spec }]) => ({
-    key: view.keys.prefix + name,
-    boardName: name,
-    sets: guards(expectation.sets),
-    expected({ board }) {
-      if (!board) return undefined;
-      const scoreOf = scoreFunction(spec, ledger);
-      const sums = expectation.sumsOf(key);
-      const before = baselineKey === undefined ? undefined : expectation.sumsOf(baselineKey);
+  const columns = buckets.flatMap((bucket) =>
+    PIPELINE_SIGNALS[view.id.pipeline].map((signal) => ({
+      name: bucket.name,
+      key: bucketKey(view.keys, bucket.name, signal),
+      window: emptyWindow(termsOf(bucket), { [signal]: 1 }),
+    })),
+  );
+  const windows = columns.map(({ window }) => window);
+  const expectation = new Expectation(ledger, products, cellsOf(view.id.audience), windows);
+  return columns.map(({ name, key, window }) => ({
+    key,
+    expectation,
+    sample: (productIds) => view.sample('buckets', name, key, productIds),
+    expected() {
       const entries = new Map<string, number>();
-      for (const products of listedProducts(spec)) {
-        for (const productId of products) {
-          const score = scoreOf(sums.get(productId) ?? 0, before?.get(productId) ?? 0);
-          if (isAboveFloor(productId, score, board.floor)) entries.set(productId, score);
-        }
-      }
+      window.sums.scan((product, sum) => entries.set(products.ids[product] as string, sum));
       return entries;
     },
   }));
+}
+
+/** The boards must share their scores and their anchor. */
+export function boardSubjects(
+  { ledger, products, view }: Sources,
+  boards: readonly [string, BoardRecord][],
+): Subject<BoardRecord>[] {
+  const [, first] = boards[0] as [string, BoardRecord];
+  const scores = new Scores(first.spec, ledger.calendar, first.anchorMs);
+  const expectation = new Expectation(ledger, products, cellsOf(view.id.audience), scores.windows);
+  return boards.map(([name]) => {
+    const key = view.keys.prefix + name;
+    return {
+      key,
+      expectation,
+      sample: (productIds) => view.sample('boards', name, key, productIds),
+      expected({ spec, floor, anchorMs }) {
+        if (anchorMs !== scores.anchorMs) return undefined;
+        const listersOf = products.listersAmong([spec], (filter) => filter);
+        const entries = new Map<string, number>();
+        scores.scan(floor?.[1] ?? Number.MIN_VALUE, (product, score) => {
+          const productId = products.ids[product] as string;
+          if (listersOf(product).length > 0 && isAboveFloor(productId, score, floor))
+            entries.set(productId, score);
+        });
+        return entries;
+      },
+    };
+  });
 }

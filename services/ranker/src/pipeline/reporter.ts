@@ -1,11 +1,11 @@
 import type { Pipeline } from '@bestboard/ranking';
 import type { Logger } from '@bestboard/runtime';
 import { LRUCache } from 'lru-cache';
-import type { RankerMetrics } from './metrics.ts';
+import type { RankerMetrics } from '../metrics.ts';
 
 const WARN_AGAIN_AFTER_MS = 60_000;
 
-/** Tells the operator of a pipeline's troubles. Each is counted, and its cause logged once a minute. */
+/** Tells the operator how a pipeline is doing. Each trouble is counted, and its cause logged once a minute. */
 export function createReporter(pipeline: Pipeline, metrics: RankerMetrics, log: Logger) {
   const warned = new LRUCache<string, true>({ max: 100, ttl: WARN_AGAIN_AFTER_MS });
   const warn = (message: string, cause: string) => {
@@ -19,6 +19,10 @@ export function createReporter(pipeline: Pipeline, metrics: RankerMetrics, log: 
       metrics.inexactScores.inc({ pipeline });
       warn('a score passed 2^53 and is no longer exact; use rounder weights', board);
     },
+    onLeading: (isLeading: boolean) => metrics.leading.set({ pipeline }, Number(isLeading)),
+    onLaneOpened: () => metrics.lanesOpened.inc({ pipeline }),
+    onWindowMade: (route: string) => metrics.windowsMade.inc({ pipeline, route }),
+    onWarm: (boardCount: number) => metrics.warmBoards.set({ pipeline }, boardCount),
     onShed: (boardCount: number) => metrics.boardsShed.inc({ pipeline }, boardCount),
     onRefused() {
       metrics.boardsRefused.inc({ pipeline });

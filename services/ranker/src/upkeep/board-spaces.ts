@@ -7,7 +7,7 @@ import {
   readBoardSpaces,
 } from '@bestboard/boards';
 import { HistoryBreakError, type Ledger } from '@bestboard/ledger';
-import { assertOwnLane, emptyLane } from './lane/open-lane.ts';
+import { assertOwnLane } from '../lane/open-lane.ts';
 
 /** Counted in looks, not in seconds: after an outage of Redis, every owner gets as many to mark its space again. */
 const LOOKS_UNTIL_ABANDONED = 10;
@@ -28,7 +28,7 @@ async function clearBoardSpace(redis: RedisConnection, name: string): Promise<vo
   // The original of an upgraded copy may still run a release that leaves no marks.
   for (const store of alive.includes(1) ? [] : stores) {
     await store.claim();
-    await emptyLane(store);
+    await store.empty();
     await store.vanish();
     await redis.use((client) => client.unlink(store.keys.wanted, store.keys.readAt, store.keys.bell));
   }

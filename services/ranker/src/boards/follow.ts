@@ -1,0 +1,77 @@
+import { type BoardUpdate, isAboveFloor } from '@bestboard/boards';
+import { isListed } from '@bestboard/ranking';
+import type { LogRange } from '../sums/log-range.ts';
+import type { Products } from '../sums/products.ts';
+import type { Board } from './board.ts';
+import type { Scores } from './scores.ts';
+
+/** What a lane has to follow in one step. */
+export interface News {
+  range: LogRange;
+  /** Products whose listing has changed. */
+  relisted: readonly number[];
+}
+
+/** With more products relisted than this, cutting the boards afresh is less work than moving each. */
+const MAX_RELISTED_ONE_BY_ONE = 2000;
+
+interface Touched {
+  board: Board;
+  /** Listed products that are on it, or were. */
+  listed: number[];
+  /** Products that may be on it, and are listed no more. */
+  removals: string[];
+}
+
+function updateOf({ board, listed, removals }: Touched, scores: Scores, { ids }: Products): BoardUpdate {
+  const entries: BoardUpdate['entries'] = [];
+  const { floor } = board;
+  for (const product of listed) {
+    const [productId, score] = [ids[product] as string, scores.of(product)];
+    if (isAboveFloor(productId, score, floor)) entries.push(score, productId);
+    else removals.push(productId);
+  }
+  return { name: board.name, entries, removals };
+}
+
+/**
+ * Brings `scores` up to date, and gives what that changes on their live boards. A product that stays below a
+ * board's floor costs that board nothing. A board that would change more than it holds is outdated instead.
+ */
+export function follow(
+  boards: readonly Board[],
+  scores: Scores,
+  products: Products,
+  { range, relisted }: News,
+): BoardUpdate[] {
+  if (relisted.length > MAX_RELISTED_ONE_BY_ONE) for (const board of boards) board.outdate();
+  const live = boards.filter(({ state }) => state === 'live');
+  const touched = live.map((board): Touched => ({ board, listed: [], removals: [] }));
+  const lowestScore = live.reduce(
+    (lowest, board) => Math.min(lowest, board.lowestScore),
+    Number.POSITIVE_INFINITY,
+  );
+  const { ids } = products;
+
+  for (const product of live.length > 0 ? relisted : []) {
+    const [productId, score] = [ids[product] as string, scores.of(product)];
+    if (score < lowestScore) continue;
+    for (const { board, listed, removals } of touched) {
+      if (!isAboveFloor(productId, score, board.floor)) continue;
+      if (isListed(products.listingOf(product), board.spec)) listed.push(product);
+      else removals.push(productId);
+    }
+  }
+
+  const listersOf = products.listersAmong(touched, ({ board }) => board.spec);
+  scores.add(range, (product, higherScore) => {
+    if (higherScore < lowestScore) return;
+    for (const { board, listed } of listersOf(product))
+      if (isAboveFloor(ids[product] as string, higherScore, board.floor)) listed.push(product);
+  });
+
+  for (const { board, listed } of touched) if (listed.length > board.mostPlaces) board.outdate();
+  return touched
+    .filter(({ board, listed, removals }) => board.state === 'live' && listed.length + removals.length > 0)
+    .map((each) => updateOf(each, scores, products));
+}

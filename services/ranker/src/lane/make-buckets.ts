@@ -1,0 +1,69 @@
+import type { BucketRecord } from '@bestboard/boards';
+import { groupBy, PIPELINE_SIGNALS, type Signal, sumOf } from '@bestboard/ranking';
+import { termsOf } from '../buckets/bucket.ts';
+import { addTotals, emptyWindow, type WindowSums } from '../sums/window.ts';
+import type { Lane } from './lane.ts';
+
+class TooLargeError extends Error {}
+
+export function bucketsAreInOrder(
+  { buckets }: Lane,
+  wanted: readonly BucketRecord[],
+  generation: number,
+): boolean {
+  const { shelf } = buckets;
+  return (
+    buckets.generation >= generation &&
+    shelf.surplusOver(wanted).length + shelf.missingOf(wanted).length === 0
+  );
+}
+
+/** Tells whether they were small enough to be worth having. */
+async function loadBuckets(lane: Lane, records: readonly BucketRecord[]): Promise<boolean> {
+  const { buckets, store, tools } = lane;
+  const byName = new Map<string, WindowSums>();
+  for (const record of records)
+    for (const signal of PIPELINE_SIGNALS[store.id.pipeline])
+      byName.set(record.name + signal, emptyWindow(termsOf(record), { [signal]: 1 }));
+  const windows = [...byName.values()];
+  const sumsFor = ({ name }: BucketRecord, signal: Signal) => (byName.get(name + signal) as WindowSums).sums;
+  const { entriesLeft } = buckets.shelf;
+  try {
+    const atSeq = await lane.exclusive(async () => lane.beginDrafts(windows));
+    await addTotals(tools.ledger, lane.cells, windows, atSeq, () => {
+      lane.assertOpen();
+      if (sumOf(windows, ({ sums }) => sums.size) > entriesLeft) throw new TooLargeError();
+    });
+    await lane.exclusive(() => buckets.store(records, sumsFor));
+    return true;
+  } catch (error) {
+    if (error instanceof TooLargeError) return false;
+    throw error;
+  } finally {
+    lane.endDrafts(windows);
+  }
+}
+
+/** Makes the missing buckets, small before large, so that each size can be rolled up from the one below. */
+export async function makeBuckets(
+  lane: Lane,
+  wanted: readonly BucketRecord[],
+  generation: number,
+): Promise<void> {
+  const { buckets } = lane;
+  const { shelf } = buckets;
+  await lane.exclusive(async () => {
+    await buckets.enter(generation);
+    await buckets.drop(shelf.surplusOver(wanted));
+  });
+  let mayLoad = true;
+  for (const ofGrain of groupBy(shelf.missingOf(wanted), ({ grain }) => grain).values()) {
+    await lane.exclusive(async () => {
+      for (const record of ofGrain) if (shelf.missingOf([record]).length > 0) await buckets.rollUp(record);
+    });
+    const rest = shelf.missingOf(ofGrain);
+    // Where hours are too large, days are too.
+    if (rest.length > 0) mayLoad &&= await loadBuckets(lane, rest);
+    if (!mayLoad) shelf.skip(rest);
+  }
+}

@@ -1,0 +1,92 @@
+import type { CatalogueMirror, Ledger, ProductNumbers } from '@bestboard/ledger';
+import { getOrAdd, groupBy, isListed, type Listing, type ProductFilter } from '@bestboard/ranking';
+
+/** Gives those of some candidates that list a product. */
+export type Listers<Candidate> = (product: number) => readonly Candidate[];
+
+/**
+ * Each product's id and listing, by its number. They change only in `catchUp`, so that all of one round sees
+ * one catalogue. Products that are listed alike share a listing, so each filter is tested once for all of them.
+ */
+export class Products {
+  readonly #ledger: Ledger;
+  readonly #catalogue: CatalogueMirror;
+  readonly #listings: Listing[] = [];
+  readonly #listingNumbers = new Map<Listing, number>();
+  readonly #relisted = new Set<number>();
+  #known: ProductNumbers | undefined;
+  #listingOf: number[] = [];
+  readonly close: () => void;
+
+  constructor(ledger: Ledger, catalogue: CatalogueMirror) {
+    this.#ledger = ledger;
+    this.#catalogue = catalogue;
+    this.close = catalogue.onRelisting((productId) => {
+      const product = this.numberOf(productId);
+      if (product !== undefined && product < this.#listingOf.length) this.#relisted.add(product);
+    });
+  }
+
+  get ids(): readonly string[] {
+    return this.#known?.ids ?? [];
+  }
+
+  numberOf(productId: string): number | undefined {
+    return this.#known?.numbers.get(productId);
+  }
+
+  listingOf(product: number): Listing {
+    return this.#listings[this.#listingOf[product] as number] as Listing;
+  }
+
+  #lookUp(product: number): void {
+    const listing = this.#catalogue.listingOf(this.ids[product] as string);
+    this.#listingOf[product] = getOrAdd(
+      this.#listingNumbers,
+      listing,
+      () => this.#listings.push(listing) - 1,
+    );
+  }
+
+  /** Takes in new products and the catalogue as it is now. Gives the products whose listing has changed. */
+  async catchUp(): Promise<number[]> {
+    const { productNumbers, db } = this.#ledger;
+    await productNumbers.warmUp(db);
+    const known = await productNumbers.read(db);
+    const relisted = [...this.#relisted].filter((product) => product < known.ids.length);
+    this.#relisted.clear();
+    if (known !== this.#known) this.#listingOf = [];
+    this.#known = known;
+    for (let product = this.#listingOf.length; product < known.ids.length; product++) this.#lookUp(product);
+    for (const product of relisted) this.#lookUp(product);
+    return relisted;
+  }
+
+  /** Good until the next `catchUp`. */
+  listersAmong<Candidate>(
+    candidates: readonly Candidate[],
+    filterOf: (candidate: Candidate) => ProductFilter,
+  ): Listers<Candidate> {
+    const ANY = '';
+    const byCategory = groupBy(
+      candidates.flatMap((candidate) => {
+        const { categories } = filterOf(candidate);
+        return (categories.length > 0 ? categories : [ANY]).map((category) => ({ category, candidate }));
+      }),
+      ({ category }) => category,
+    );
+    const find = (listing: Listing) => {
+      const near = [ANY, ...listing.categories].flatMap((category) => byCategory.get(category) ?? []);
+      return [...new Set(near.map(({ candidate }) => candidate))].filter((each) =>
+        isListed(listing, filterOf(each)),
+      );
+    };
+    const listingOf = this.#listingOf;
+    const byListing = new Array<Candidate[] | undefined>(this.#listings.length);
+    return (product) => {
+      const listing = listingOf[product] as number;
+      byListing[listing] ??= find(this.#listings[listing] as Listing);
+      return byListing[listing];
+    };
+  }
+}
