@@ -136,9 +136,9 @@ test('small windows move by ZUNIONSTORE, even while PostgreSQL is down, and larg
   const crowd = Array.from({ length: 3000 }, (_, index) => event('view', `p${index}`));
   crowd.push(...views('c', 5));
   await expect.poll(() => shop.send(crowd)).toBeDefined();
-  await shop.scored();
+  await expect.poll(() => shop.scores({ size: 1 })).toEqual([['c', 0.5]]);
   const before = await made('totals');
-  expect((await shop.scores({ algorithm: 'log', size: 1 }))[0]).toEqual(['c', 0.5]);
+  await expect.poll(() => shop.scores({ algorithm: 'log', size: 1 })).toEqual([['c', 0.5]]);
   expect(await made('totals')).toBeGreaterThan(before);
   expect(await differencesIn(shop)).toEqual([]);
 });
