@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { shippedFile } from '@bestboard/runtime';
 import { scratchFolder, startKafka } from '@bestboard/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { checkBoards } from '../scripts/bench/plain-sum.ts';
+import { confirmRate, guessRate } from '../scripts/bench/fresh-rate.ts';
+import { checkBoards, codesOf, instant } from '../scripts/bench/plain-sum.ts';
 import { onSchedule } from '../scripts/load/timing.ts';
 import { ALL_FACETS, createEvents } from '../scripts/load/workload.ts';
 import { ADMIN_KEY, event, INGEST_KEY, startShop } from './support/shop.ts';
@@ -105,20 +106,44 @@ describe('load tests', () => {
 describe('the benchmark', () => {
   test('notices a wrong board', async () => {
     const events = createEvents({ seed: 1, products: 50 }, 'a')(100);
-    await expect(checkBoards(events, ALL_FACETS, async () => [])).rejects.toThrow('differs from the sum');
+    const check = (atMs) =>
+      checkBoards(
+        [{ codes: codesOf(events), ...instant(atMs) }],
+        ALL_FACETS,
+        () => 1e12,
+        async () => [],
+      );
+    await expect(check(1e12)).rejects.toThrow('differs from the sum');
+    // These have left every window.
+    await check(0);
   });
 
-  test('gives its four figures', { timeout: 240_000 }, async () => {
-    const figures = await runScript('bench/compare.ts', '--scale', '0.002', '--batch', '100');
+  test.each([
+    [100, 0],
+    [2900, 2830],
+    [47_000, 45_300],
+    [1e9, 512_000],
+  ])('finds that a system that holds %i events a second holds %i', async (limit, found) => {
+    const holds = async (rate) => rate <= limit;
+    for (const guess of [await guessRate(holds), 1000, 100_000])
+      expect(await confirmRate(holds, guess)).toBe(found);
+  });
+
+  test('gives its figures', { timeout: 240_000 }, async () => {
+    const small = ['--scale', '0.002', '--batch', '100', '--runs', '1', '--rate', '500', '--no-verify'];
+    const figures = await runScript('bench/compare.ts', ...small);
     expect(figures.failure).toBeUndefined();
-    for (const name of ['ingestVsTextbook', 'ingestVsTuned', 'readVsTextbook', 'freshnessP99Ms']) {
-      expect(figures[name]).toBeGreaterThan(0);
-    }
+    const ratios = ['ingestVsTextbook', 'ingestVsTuned', 'ingestVsSumming', 'readVsTextbook', 'readVsCached'];
+    for (const name of [...ratios, 'freshnessP99Ms']) expect(figures[name]).toBeGreaterThan(0);
+    for (const name of ['givenRateP99Ms', 'coldBoardMs', 'makeAllSeconds', 'midnightSeconds'])
+      expect(figures.measures[name].bestboard.median).toBeGreaterThan(0);
   });
 
   test('measures memory and operations on a history of sums', async () => {
     const tiny = ['--scale', '0.001', '--only'];
-    expect((await runScript('bench/scale.ts', ...tiny, 'memory')).redisMemoryGb).toBeGreaterThan(0);
+    const { redisMemoryGb, memory } = await runScript('bench/scale.ts', ...tiny, 'memory', '--runs', '1');
+    expect(redisMemoryGb).toBeGreaterThan(0);
+    expect(memory.togetherGb).toBeGreaterThan(redisMemoryGb);
     const { operations } = await runScript(
       'bench/operations/main.ts',
       ...tiny,

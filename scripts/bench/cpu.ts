@@ -6,6 +6,7 @@ import { secondsOf } from '../load/timing.ts';
 
 const TICKS_PER_SECOND = 100;
 const IDLE_CORES = 0.25;
+const LOOK_SECONDS = 0.5;
 const MAX_SETTLING_SECONDS = 60;
 const USERS = ['node', 'postgres', 'redis', 'tools'] as const;
 
@@ -34,7 +35,7 @@ function readUsage(pids: Pids): Usage {
   const all = readdirSync('/proc').filter(Number).flatMap(readProcess);
   const usageOf = (user: keyof Pids) =>
     sum(
-      all.filter(({ pid, parent }) => pid === pids[user] || (user === 'postgres' && parent === pids[user])),
+      all.filter(({ pid, parent }) => pid === pids[user] || (user !== 'tools' && parent === pids[user])),
       ({ seconds }) => seconds,
     );
   return Object.fromEntries(USERS.map((user) => [user, usageOf(user)]));
@@ -55,12 +56,16 @@ export async function timeStep(step: string, servers: Pids, work: () => Promise<
 }
 
 /** Waits for background work to end, so that it is not charged to the next step. Gives up quietly. */
-export async function settle(servers: Pids): Promise<void> {
+export async function settle(servers: Pids, idleSeconds = LOOK_SECONDS): Promise<void> {
   const used = () => sum(Object.values(readUsage(servers)));
-  for (let turn = 0; turn < MAX_SETTLING_SECONDS; turn++) {
+  for (
+    let waited = 0, idle = 0;
+    idle < idleSeconds && waited < MAX_SETTLING_SECONDS;
+    waited += LOOK_SECONDS
+  ) {
     const before = used();
-    await sleep(1000);
-    if (used() - before < IDLE_CORES) return;
+    await sleep(LOOK_SECONDS * 1000);
+    idle = used() - before < IDLE_CORES * LOOK_SECONDS ? idle + LOOK_SECONDS : 0;
   }
 }
 

@@ -2,7 +2,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { AdminBoardPage, ExclusionReply } from '@bestboard/api';
 import { DAY_MS, HOUR_MS } from '@bestboard/ranking';
 import { max, range } from 'd3-array';
-import { sql } from 'kysely';
 import { secondsOf, until } from '../load/timing.ts';
 import { createEvents, priceOf, productId, profileOf } from '../load/workload.ts';
 import { type BenchShop, START_MS } from './bench-shop.ts';
@@ -30,12 +29,10 @@ function ringEvents(shoppers: string[], product: number, days: number) {
 }
 
 /** The bytes of the tables that grow with each event, indexes included, over the events in the journal. */
-export async function measureBytesPerEvent({ ledger }: BenchShop): Promise<Record<string, number>> {
-  const { rows } = await sql<{ name: string; bytes: number }>`
+export async function measureBytesPerEvent({ query }: BenchShop): Promise<Record<string, number>> {
+  const rows = await query<{ name: string; bytes: number }>(`
     select name, pg_total_relation_size(name::regclass)::float8 / (select sum(fact_count) from journal) as bytes
-    from unnest('{journal, shopper_keys, visit_marks, event_ids, votes, order_lines, totals}'::text[]) as name`.execute(
-    ledger.db,
-  );
+    from unnest('{journal, shopper_keys, visit_marks, event_ids, votes, order_lines, totals}'::text[]) as name`);
   return Object.fromEntries(rows.map(({ name, bytes }) => [name, bytes]));
 }
 

@@ -1,43 +1,32 @@
-import { SLOT_MS } from '@bestboard/ranking';
-import { eventStream, readStream, startK6 } from '../load/k6.ts';
-import type { Outcome } from '../load/timing.ts';
-import { prepareProbes } from '../load/visibility.ts';
-import { drawReads } from '../load/workload.ts';
-import { type BenchShop, MIDNIGHT_MS, START_MS } from './bench-shop.ts';
-import { daysBefore, sendHistory } from './ingest.ts';
+import { type BenchShop, MIDNIGHT_MS } from './bench-shop.ts';
+import { warmUp } from './fresh-rate.ts';
 import type { Plan } from './plan.ts';
+import { type Trial, tryRate } from './steady.ts';
+import type { Subject } from './usual-shop.ts';
 
 const EVENTS_PER_SECOND = 5000;
-const READS_PER_SECOND = 500;
-const EVENTS_PER_REQUEST = 100;
-const HISTORY_EVENTS = 200_000;
-const SECONDS_BEFORE_MIDNIGHT = 10;
-const SECONDS_AFTER_MIDNIGHT = 30;
+const SECONDS_BEFORE_MIDNIGHT = 5;
+const SECONDS_AFTER_MIDNIGHT = 25;
 
-/** Goes to the day's last five minutes, so that the next move of any window is midnight's. */
-export async function approachMidnight(shop: BenchShop): Promise<void> {
-  await shop.setClock(MIDNIGHT_MS - SLOT_MS);
-  await shop.step('move to 23:55', shop.windowsMoved);
-  await shop.settle();
-}
-
-export async function measureFreshness(shop: BenchShop, plan: Plan) {
-  // So that every window has something to lose at midnight.
-  await sendHistory(shop, plan, plan.scaled(HISTORY_EVENTS), daysBefore(START_MS, 31));
+/** The delay from event to visible while every window moves. The shop's clock must be on the eve of midnight. */
+export async function measureFreshness(shop: BenchShop & Subject, plan: Plan): Promise<Trial> {
+  const rate = plan.scaled(EVENTS_PER_SECOND);
   const beforeSeconds = plan.scaled(SECONDS_BEFORE_MIDNIGHT);
-  const seconds = beforeSeconds + plan.scaled(SECONDS_AFTER_MIDNIGHT);
-  await approachMidnight(shop);
-  const probe = await prepareProbes(shop.api, seconds);
-  const loadEnded = await startK6(shop.api, [
-    eventStream(plan, plan.scaled(EVENTS_PER_SECOND), seconds, plan.scaled(EVENTS_PER_REQUEST)),
-    readStream(drawReads(plan, plan.facets), plan.scaled(READS_PER_SECOND), seconds),
-  ]);
-  await shop.setClock(MIDNIGHT_MS - beforeSeconds * 1000);
-  let outcomes: Outcome[] = [];
-  await shop.step('freshness across midnight', async () => {
-    outcomes = [await probe(), ...(await loadEnded())];
+  await warmUp(shop, plan, rate);
+  const trial = await tryRate(shop, plan, rate, beforeSeconds + plan.scaled(SECONDS_AFTER_MIDNIGHT), {
+    name: `${rate} events/s across midnight`,
+    toTheEnd: true,
+    async atStart() {
+      if (shop.nowMs() >= MIDNIGHT_MS) throw new Error('midnight came before the shop was ready');
+      await shop.setClock(MIDNIGHT_MS - beforeSeconds * 1000);
+    },
   });
-  await shop.step("the rest of midnight's move", shop.windowsMoved);
-  const [visible, events, reads] = outcomes as [Outcome, Outcome, Outcome];
-  return { visible, events, reads };
+  const { events, reads, visible } = trial;
+  if (events.errors + reads.errors + visible.errors > 0) {
+    throw new Error(
+      `the freshness figure is void: ${events.errors} posts and ${reads.errors} reads failed, and ${visible.errors} probes never showed`,
+    );
+  }
+  await shop.settle();
+  return trial;
 }

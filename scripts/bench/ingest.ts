@@ -4,10 +4,11 @@ import { range } from 'd3-array';
 import type { ShopApi } from '../load/shop-api.ts';
 import { createEvents, PAGE_SIZE, type TestEvent } from '../load/workload.ts';
 import type { BenchShop } from './bench-shop.ts';
-import { checkBoards, POINTS_PER_SCORE } from './plain-sum.ts';
+import { type Batch, checkBoards, codesOf, instant, POINTS_PER_SCORE } from './plain-sum.ts';
 import type { Plan } from './plan.ts';
 
 export const TIMED_EVENTS = 1_500_000;
+export const HISTORY_CONNECTIONS = 4;
 const HISTORY_BATCH = 10_000;
 
 /** The events of the minute before `nowMs`. */
@@ -16,26 +17,17 @@ export function recentEvents(plan: Plan, count: number, nowMs: number, series = 
 }
 
 export const bodyOf = (events: TestEvent[]) => Buffer.from(JSON.stringify(events));
-export const bodiesOf = (events: TestEvent[], batch: number) => [...inChunks(events, batch)].map(bodyOf);
 
-/** Sends bodies in order until they or the time run out, and tells how many events that was. */
+/** Sends bodies in order, `connections` at a time. */
 export async function sendAll(
   api: ShopApi,
   bodies: IterableIterator<Buffer>,
   connections: number,
-  maxSeconds = Number.POSITIVE_INFINITY,
-): Promise<number> {
-  const endMs = performance.now() + maxSeconds * 1000;
-  let count = 0;
+): Promise<void> {
   const sender = async () => {
-    for (let next = bodies.next(); !next.done; next = bodies.next()) {
-      const accepted = await api.send(next.value);
-      count += accepted;
-      if (performance.now() > endMs) return;
-    }
+    for (const body of bodies) await api.send(body);
   };
   await Promise.all(range(connections).map(sender));
-  return count;
 }
 
 /** Events per second, timed until the last shows on every board. */
@@ -45,7 +37,7 @@ export async function timeIngest(
   events: TestEvent[],
   name: string,
 ): Promise<number> {
-  const bodies = bodiesOf(events, plan.batch);
+  const bodies = [...inChunks(events, plan.batch)].map(bodyOf);
   const seconds = await shop.step(name, async () => {
     await sendAll(shop.api, bodies.values(), plan.connections);
     await shop.api.caughtUp();
@@ -58,27 +50,37 @@ export const daysBefore = (nowMs: number, days: number): Span => ({
   toMs: nowMs,
 });
 
-/** Sends events that are spread over `span`, in the order of their times. */
-export function sendHistory(shop: BenchShop, plan: Plan, count: number, { fromMs, toMs }: Span) {
+/** Events that are spread over `span`, in the order of their times, a request's worth at a time. */
+export function* pastEvents(plan: Plan, count: number, { fromMs, toMs }: Span) {
   const take = createEvents(plan, 'history');
   const timeOf = (index: number) => fromMs + ((toMs - fromMs) * index) / count;
+  for (let at = 0; at < count; at += HISTORY_BATCH) {
+    const end = Math.min(at + HISTORY_BATCH, count);
+    const span = { fromMs: timeOf(at), toMs: timeOf(end) };
+    yield { events: take(end - at, span), span };
+  }
+}
+
+export function sendHistory(shop: BenchShop, plan: Plan, count: number, span: Span) {
   function* bodies() {
-    for (let at = 0; at < count; at += HISTORY_BATCH) {
-      const end = Math.min(at + HISTORY_BATCH, count);
-      yield bodyOf(take(end - at, { fromMs: timeOf(at), toMs: timeOf(end) }));
-    }
+    for (const { events } of pastEvents(plan, count, span)) yield bodyOf(events);
   }
   return shop.step(`send ${count} past events`, async () => {
-    await sendAll(shop.api, bodies(), 4);
+    await sendAll(shop.api, bodies(), HISTORY_CONNECTIONS);
     await shop.api.caughtUp();
   });
 }
 
-/** For a shop that holds these events and no others. */
-export function checkAgainstSum({ api }: BenchShop, plan: Plan, events: TestEvent[]): Promise<void> {
-  return checkBoards(events, plan.facets, async (facets, algorithm) => {
+/** Throws unless boards with their scores are what `batches` add up to. */
+export function checkScores({ api, nowMs }: BenchShop, plan: Plan, batches: Batch[]): Promise<void> {
+  return checkBoards(batches, plan.facets, nowMs, async (facets, algorithm) => {
     const query = new URLSearchParams({ ...facets, algorithm, size: String(PAGE_SIZE) });
     const { list } = await api.admin<AdminBoardPage>(`/rankings?${query}`);
     return list.map(({ productId, score }) => [productId, Math.round(score * POINTS_PER_SCORE)]);
   });
+}
+
+/** For a shop that holds these recent events and no others. */
+export function checkAgainstSum(shop: BenchShop, plan: Plan, events: TestEvent[]): Promise<void> {
+  return checkScores(shop, plan, [{ codes: codesOf(events), ...instant(shop.nowMs()) }]);
 }

@@ -65,16 +65,18 @@ export async function measureLongestCommands(plan: Plan) {
   await note('ingest');
   await watch("midnight's move", async () => {
     await shop.setClock(MIDNIGHT_MS);
-    await shop.windowsMoved();
+    // An admin query waits for the present window.
+    for (const period of PERIODS) await shop.api.admin(`/rankings?period=${period}&size=1`);
+    await shop.settle();
   });
   await watch('rebuild', () => shop.cli('rebuild'));
 
-  const warmCount = (await shop.warmBoards()).size;
+  const warmCount = await shop.warmCount();
   await shop.stop();
   const config = join(shop.folder, 'evict.json');
   writeFileSync(config, JSON.stringify({ retention: { idleBoardSeconds: 1 } }));
   const evicting = await stopped.serve({ BESTBOARD_CONFIG: config });
-  await until('boards are evicted', async () => (await evicting.warmBoards()).size < warmCount);
+  await until('boards are evicted', async () => (await evicting.warmCount()) < warmCount);
   await evicting.settle();
   await note('restart and eviction');
   return longest;

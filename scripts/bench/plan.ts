@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
+import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { numberOption, writeJson } from '../load/report.ts';
 import { ALL_FACETS, type Facets, type Workload } from '../load/workload.ts';
@@ -54,6 +56,25 @@ export function benchCommand(name: string, description: string, parts: string[])
       [],
     )
     .option('--json <file>', 'write the figures there');
+}
+
+function readCheckout(folder: string): string {
+  if (existsSync(join(folder, 'services/cli/dist/main.js'))) return resolve(folder);
+  throw new InvalidArgumentError(
+    'It must be a checkout of bestboard in which "npm ci && npm run build" has run.',
+  );
+}
+
+export interface SideBySideOptions extends Options {
+  runs: number;
+  release?: string;
+}
+
+/** For a benchmark that gives medians, and can measure another build beside this one. */
+export function sideBySideCommand(name: string, description: string, parts: string[]): Command {
+  return benchCommand(name, description, parts)
+    .addOption(numberOption('--runs <count>', 'how often to measure', 3, 99))
+    .option('--release <folder>', 'a built checkout of another release, to measure too', readCheckout);
 }
 
 export function finish({ json, scale, batch, connections }: Options, figures: object): void {

@@ -1,21 +1,36 @@
 // npm run bench:scale
 import { max } from 'd3-array';
 import { runTool, scoped } from '../load/cleanup.ts';
-import { printTable } from '../load/report.ts';
-import { createBenchShop, MIDNIGHT_MS, START_MS } from './bench-shop.ts';
+import { printTable, ratio } from '../load/report.ts';
+import { createBenchShop, START_MS } from './bench-shop.ts';
 import { measureBytesPerEvent, measureExclusion } from './exclusion.ts';
-import { approachMidnight } from './freshness.ts';
 import { daysBefore, recentEvents, sendHistory, TIMED_EVENTS, timeIngest } from './ingest.ts';
 import { measureLongestCommands } from './longest-command.ts';
-import { benchCommand, finish, type Options, type Plan, planOf, USUAL_PRODUCTS } from './plan.ts';
-import { loadSummed } from './summed-history.ts';
-import { percent, printTargets, ratio } from './targets.ts';
+import { type MemoryRun, measureMemory } from './memory.ts';
+import {
+  finish,
+  type Plan,
+  planOf,
+  type SideBySideOptions,
+  sideBySideCommand,
+  USUAL_PRODUCTS,
+} from './plan.ts';
+import { against, printMeasures, spreadsOf } from './spread.ts';
 import { warmAll } from './warm.ts';
 
 const STORED_EVENTS = 10_000_000;
 const DAYS = 30;
-const EVENTS_PER_DAY = 1_000_000;
-const BYTES_PER_GB = 1e9;
+
+const MEMORY_TITLES: Record<keyof MemoryRun, string> = {
+  togetherGb: 'Redis and the server together, GB',
+  usedGb: 'Redis, used, GB',
+  serverGb: 'The server, resident, GB',
+  residentGb: 'Redis, resident, GB',
+  peakGb: 'Redis, peak through midnight, GB',
+  serverPeakGb: 'The server, peak through midnight, GB',
+  makeAllSeconds: 'Making every board, s',
+  midnightSeconds: 'Moving every window at midnight, s',
+};
 
 /** The stored events go through the API like any others, so that every table and index is as a shop's. */
 async function measureAfter(plan: Plan, stored: number) {
@@ -36,92 +51,62 @@ async function measureAfter(plan: Plan, stored: number) {
   return { perSecond, bytesPerEvent, exclusion };
 }
 
-async function measureMemory(plan: Plan) {
-  const stopped = await createBenchShop(plan);
-  await loadSummed(stopped, plan, plan.scaled(DAYS * EVENTS_PER_DAY), daysBefore(START_MS, DAYS));
-  const shop = await stopped.serve();
-  await shop.putCatalogue();
-  const checkStillWarm = await warmAll(shop, plan.facets);
-  const usedGb = (await shop.redisInfo('used_memory')) / BYTES_PER_GB;
-  const residentGb = (await shop.redisInfo('used_memory_rss')) / BYTES_PER_GB;
-  console.error(`Redis uses ${usedGb} GB`);
-  await checkStillWarm();
-  await approachMidnight(shop);
-  await shop.setClock(MIDNIGHT_MS);
-  const midnightSeconds = await shop.step("midnight's move", shop.windowsMoved);
-  await checkStillWarm();
-  return {
-    usedGb,
-    residentGb,
-    peakGb: (await shop.redisInfo('used_memory_peak')) / BYTES_PER_GB,
-    midnightSeconds,
-  };
-}
-
-async function measureScale(options: Options): Promise<void> {
+async function measureScale(options: SideBySideOptions): Promise<void> {
   const plan = planOf(options);
   const part = <Result>(name: string, measure: () => Promise<Result>) =>
     options.only.includes(name) ? scoped(measure) : undefined;
   const empty = (await part('ingest', () => measureAfter(plan, 0)))?.perSecond;
   const stored = await part('ingest', () => measureAfter(plan, plan.scaled(STORED_EVENTS)));
   const { perSecond: full, bytesPerEvent, exclusion } = stored ?? {};
-  const memory = await part('memory', () => measureMemory(plan));
+  const memoryRuns = await part('memory', () => measureMemory(plan, options));
   const commands = await part('commands', () => measureLongestCommands(planOf(options, 10 * USUAL_PRODUCTS)));
 
+  const spreadsBy = (name: string) => spreadsOf(memoryRuns ?? {}, (run) => run[name as keyof MemoryRun]);
+  const byMeasure = <Value>(read: (name: string) => Value) =>
+    memoryRuns && Object.fromEntries(Object.keys(MEMORY_TITLES).map((name) => [name, read(name)]));
+  const memory = byMeasure((name) => spreadsBy(name).bestboard?.median);
   const figures = {
     ingestFullVsEmpty: ratio(full, empty),
     redisMemoryGb: memory?.usedGb,
+    memoryVsRelease: against(spreadsBy('togetherGb'), 'release'),
     longestCommandMs: commands && max(commands, ({ ms }) => ms),
   };
-  finish(options, { ...figures, ingest: { empty, full }, bytesPerEvent, exclusion, memory, commands });
-  printTable(
-    ['', 'Measured'],
-    [
-      ['Ingest when empty, events/s', empty],
-      ['Ingest when full, events/s', full],
-      ...Object.entries(bytesPerEvent ?? {}).map(([table, bytes]) => [`Bytes an event: ${table}`, bytes]),
-      ['Excluding 200 shoppers: dry run, s', exclusion?.dryRunSeconds],
-      ['Excluding 200 shoppers: until every board shows it, s', exclusion?.shownSeconds],
-      ['Excluding 200 shoppers: slowest post meanwhile, s', exclusion?.longestPostSeconds],
-      ['Erasing a shopper, s', exclusion?.erasureSeconds],
-      ['Redis resident memory, GB', memory?.residentGb],
-      ['Redis peak memory through midnight, GB', memory?.peakGb],
-      ["Midnight's move, s", memory?.midnightSeconds],
-      ...(commands ?? []).map(({ during, ms, command }) => [
-        `Longest command, ms: ${during} (${command.split(' ')[0]})`,
-        ms,
-      ]),
-    ].filter(([, value]) => value !== undefined),
+  const measures = byMeasure(spreadsBy);
+  finish(options, {
+    ...figures,
+    ingest: { empty, full },
+    bytesPerEvent,
+    exclusion,
+    memory,
+    measures,
+    commands,
+  });
+  printMeasures(
+    Object.entries(MEMORY_TITLES).map(([name, title]) => ({
+      title,
+      spreads: spreadsBy(name),
+      lowerIsBetter: true,
+    })),
   );
-  printTargets([
-    {
-      name: 'Ingest when full, against empty',
-      value: percent(figures.ingestFullVsEmpty),
-      unit: '%',
-      must: 70,
-      aim: 90,
-    },
-    {
-      name: 'Redis memory',
-      value: figures.redisMemoryGb,
-      unit: ' GB',
-      must: 2.5,
-      aim: 1,
-      lowerIsBetter: true,
-    },
-    {
-      name: 'Longest Redis command',
-      value: figures.longestCommandMs,
-      unit: ' ms',
-      must: 250,
-      aim: 50,
-      lowerIsBetter: true,
-    },
-  ]);
+  const rows = [
+    ['Ingest when empty, events/s', empty],
+    ['Ingest when full, events/s', full],
+    ['Ingest when full, against empty', figures.ingestFullVsEmpty],
+    ...Object.entries(bytesPerEvent ?? {}).map(([table, bytes]) => [`Bytes an event: ${table}`, bytes]),
+    ['Excluding 200 shoppers: dry run, s', exclusion?.dryRunSeconds],
+    ['Excluding 200 shoppers: until every board shows it, s', exclusion?.shownSeconds],
+    ['Excluding 200 shoppers: slowest post meanwhile, s', exclusion?.longestPostSeconds],
+    ['Erasing a shopper, s', exclusion?.erasureSeconds],
+    ...(commands ?? []).map(({ during, ms, command }) => [
+      `Longest command, ms: ${during} (${command.split(' ')[0]})`,
+      ms,
+    ]),
+  ].filter(([, value]) => value !== undefined);
+  if (rows.length > 0) printTable(['', 'Measured'], rows);
 }
 
 await runTool(
-  benchCommand('bench:scale', 'bestboard with a long history or a million products', [
+  sideBySideCommand('bench:scale', 'bestboard with a long history or a million products', [
     'ingest',
     'memory',
     'commands',

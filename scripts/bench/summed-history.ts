@@ -1,3 +1,6 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { openShop } from '@bestboard/cli';
 import { foldLog, SLOTS_KEPT_MS } from '@bestboard/ledger';
 import {
   type Changes,
@@ -12,7 +15,7 @@ import {
 import { range } from 'd3-array';
 import { write } from '../../libs/ledger/src/log/write.ts';
 import { createActions, priceOf, productId, profileOf, type Workload } from '../load/workload.ts';
-import { START_MS, type StoppedShop } from './bench-shop.ts';
+import type { StoppedShop } from './bench-shop.ts';
 import { timeStep } from './cpu.ts';
 
 const EVENTS_PER_ENTRY = 1_000_000;
@@ -22,14 +25,14 @@ const EVENTS_PER_ENTRY = 1_000_000;
  * It leaves out their ids, the journal, marks, likes and order lines, which no board is made from.
  */
 export async function loadSummed(
-  { ledger, pids }: StoppedShop,
+  { environment, nowMs, pids }: StoppedShop,
   workload: Workload,
   count: number,
   span: Span,
 ) {
   const nextAction = createActions(workload);
   const ids = range(workload.products).map(productId);
-  const byTheHourUntilMs = floorTo(START_MS - SLOTS_KEPT_MS, HOUR_MS);
+  const byTheHourUntilMs = floorTo(span.toMs - SLOTS_KEPT_MS, HOUR_MS);
 
   const add = (changes: Changes, index: number) => {
     const { type, product, shopper } = nextAction();
@@ -47,6 +50,7 @@ export async function loadSummed(
     );
   };
 
+  const { ledger, close } = await openShop({ environment, clock: nowMs });
   await timeStep(`load the sums of ${count} past events`, pids, async () => {
     for (let from = 0; from < count; from += EVENTS_PER_ENTRY) {
       await write(ledger, async ({ changes }) => {
@@ -54,5 +58,15 @@ export async function loadSummed(
       });
       await foldLog(ledger);
     }
-  });
+  }).finally(close);
+}
+
+/** The same for another release, by its own copy of this file, since only that knows its stored format. */
+export async function loadSummedBy(release: string, ...[shop, ...rest]: Parameters<typeof loadSummed>) {
+  const itsOwn = (path: string) => import(pathToFileURL(join(release, path)).href);
+  const cli: { openShop: typeof openShop } = await itsOwn('services/cli/src/index.ts');
+  const history = await itsOwn('scripts/bench/summed-history.ts');
+  // Release 0.1.0 expects an open ledger.
+  const { ledger, close } = await cli.openShop({ environment: shop.environment, clock: shop.nowMs });
+  await history.loadSummed({ ...shop, ledger }, ...rest).finally(close);
 }

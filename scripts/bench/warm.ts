@@ -5,43 +5,50 @@ import { type Facets, pagePath } from '../load/workload.ts';
 import type { BenchShop } from './bench-shop.ts';
 import { ALGORITHMS } from './plain-sum.ts';
 
-const READS_AT_ONCE = 64;
+export const READS_AT_ONCE = 64;
 
-/** A board that takes long to make is refused for the moment, and goes on being made. */
-export function readWhenReady(api: ShopApi, path: string, userId = ''): Promise<void> {
-  const notYet = (error: Error) => (error.message.includes('gave 503') ? false : Promise.reject(error));
-  return until(`${path} is served`, () =>
-    api.call(path, { headers: { 'x-user-id': userId } }).then(Boolean, notYet),
-  );
-}
-
-async function shopperGetting(api: ShopApi, algorithm: string): Promise<string> {
-  let tries = 0;
-  await until(
-    `a shopper gets ${algorithm}`,
-    async () => (await api.page({}, `warm-${++tries}`)).variant === algorithm,
-    0,
-  );
-  return `warm-${tries}`;
-}
-
-/** Reads every board under both algorithms of a live experiment. The result checks that none has gone cold. */
-export async function warmAll(shop: BenchShop, facets: Facets[]): Promise<() => Promise<void>> {
-  await shop.setExperiment(true);
-  await shop.step(`warm ${facets.length * ALGORITHMS.length} boards`, async () => {
-    await readWhenReady(shop.api, pagePath({}));
-    for (const algorithm of ALGORITHMS) {
-      const userId = await shopperGetting(shop.api, algorithm);
-      await pLimit(READS_AT_ONCE).map(facets, (query) => readWhenReady(shop.api, pagePath(query), userId));
-    }
+/** A board that takes long to make is refused for the moment, and goes on being made. Gives the reply's text. */
+export async function readWhenReady(api: ShopApi, path: string, userId = ''): Promise<string> {
+  const notYet = (error: Error) => (error.message.includes('gave 503') ? '' : Promise.reject(error));
+  let text = '';
+  await until(`${path} is served`, async () => {
+    text = await api.text(path, { headers: { 'x-user-id': userId } }).catch(notYet);
+    return text !== '';
   });
-  const warmed = [...(await shop.warmBoards()).keys()];
-  await shop.settle();
-  return async () => {
-    if (warmed.length < facets.length * ALGORITHMS.length)
-      throw new Error(`only ${warmed.length} boards stayed warm`);
-    const warm = await shop.warmBoards();
-    const cold = warmed.filter((key) => !warm.has(key));
-    if (cold.length > 0) throw new Error(`${cold.length} boards went cold, such as ${cold[0]}`);
+  return text;
+}
+
+/** A shopper for each algorithm of the live experiment. */
+export async function findReaders(api: ShopApi): Promise<string[]> {
+  const readers = new Map<string, string>();
+  let tries = 0;
+  const everyAlgorithmIsRead = async () => {
+    const userId = `warm-${++tries}`;
+    readers.set(JSON.parse(await readWhenReady(api, pagePath({}), userId)).data.variant, userId);
+    return ALGORITHMS.every((algorithm) => readers.has(algorithm));
   };
+  await until('a shopper gets each algorithm', everyAlgorithmIsRead, 0);
+  return ALGORITHMS.map((algorithm) => readers.get(algorithm) as string);
+}
+
+/** Reads every board under both algorithms of a live experiment, and gives the seconds that it took. */
+export async function makeAll(shop: BenchShop, facets: Facets[]): Promise<number> {
+  await shop.setExperiment(true);
+  const seconds = await shop.step(`make ${facets.length * ALGORITHMS.length} boards`, async () => {
+    for (const userId of await findReaders(shop.api))
+      await pLimit(READS_AT_ONCE).map(facets, (query) => readWhenReady(shop.api, pagePath(query), userId));
+  });
+  await shop.settle();
+  return seconds;
+}
+
+export async function checkWarm(shop: BenchShop, facets: Facets[]): Promise<void> {
+  const count = await shop.warmCount();
+  if (count < facets.length * ALGORITHMS.length) throw new Error(`only ${count} boards stayed warm`);
+}
+
+/** Makes every board. The result checks that they have not gone cold. */
+export async function warmAll(shop: BenchShop, facets: Facets[]): Promise<() => Promise<void>> {
+  await makeAll(shop, facets);
+  return () => checkWarm(shop, facets);
 }

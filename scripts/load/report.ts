@@ -8,6 +8,8 @@ const figure = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 
 export const show = (cell: Cell) => (typeof cell === 'number' ? figure.format(cell) : (cell ?? ''));
 
+export const ratio = (a: number | undefined, b: number | undefined) => (a && b ? a / b : undefined);
+
 export function printTable(head: string[], rows: Cell[][]): void {
   const colAligns = head.map((_, index) => (index === 0 ? 'left' : 'right'));
   const table = new Table({ head, colAligns, style: { head: [], border: [], compact: true } });
@@ -19,7 +21,12 @@ export function writeJson(file: string | undefined, figures: object): void {
   if (file) writeFileSync(file, `${JSON.stringify(figures, null, 2)}\n`);
 }
 
-export function numberOption(flags: string, description: string, preset: number, max: number): Option {
+export function numberOption(
+  flags: string,
+  description: string,
+  preset: number | undefined,
+  max: number,
+): Option {
   return new Option(flags, description).default(preset).argParser((text) => {
     const value = Number(text);
     if (Number.isInteger(value) && value >= 1 && value <= max) return value;

@@ -1,12 +1,17 @@
 import type { BoardPage, EventReceipt, RankingList, Status, UpdateReceipt } from '@bestboard/api';
 import { inChunks } from '@bestboard/ranking';
 import { describeError } from '@bestboard/runtime';
-import { request } from 'undici';
+import { Agent, request } from 'undici';
 import { until } from './timing.ts';
 import { pagePath } from './workload.ts';
 
 const TIMEOUT_MS = 120_000;
 const MAX_ENTRIES_PER_REQUEST = 10_000;
+
+/** Not the global one, which other libraries replace with one that reuses closed sockets. */
+const dispatcher = new Agent();
+
+type RequestOptions = Parameters<typeof request>[1];
 
 export interface Keys {
   ingest: string;
@@ -24,9 +29,10 @@ export class ShopApi {
   }
 
   /** Not by `fetch`, which takes several times the CPU from the server that is being measured. */
-  async call<Data>(path: string, options: Parameters<typeof request>[1] = {}): Promise<Data> {
+  async text(path: string, options: RequestOptions = {}): Promise<string> {
     const { statusCode, body } = await request(this.url + path, {
       ...options,
+      dispatcher,
       headersTimeout: TIMEOUT_MS,
     }).catch((error) => {
       throw new Error(`${this.url} does not answer: ${describeError(error)}`);
@@ -34,7 +40,11 @@ export class ShopApi {
     const text = await body.text();
     if (statusCode !== 200)
       throw new Error(`${path.split('?')[0]} gave ${statusCode}: ${text.slice(0, 300)}`);
-    return JSON.parse(text).data;
+    return text;
+  }
+
+  async call<Data>(path: string, options?: RequestOptions): Promise<Data> {
+    return JSON.parse(await this.text(path, options)).data;
   }
 
   #withKey<Data>(key: keyof Keys, method: string, path: string, body?: object): Promise<Data> {

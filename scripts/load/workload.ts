@@ -12,7 +12,7 @@ export const PAGE_SIZE = 100;
 const ACTIVE_SHOPPERS = 20_000;
 const EVENTS_PER_SHOPPER = 5;
 const SALE_PRODUCTS = 10;
-const GROUPS = GENDERS.flatMap((gender) => AGE_BANDS.map((age) => ({ gender, age })));
+export const GROUPS = GENDERS.flatMap((gender) => AGE_BANDS.map((age) => ({ gender, age })));
 
 export interface Workload {
   seed: number;

@@ -4,8 +4,10 @@ import { inChunks, PERIODS } from '@bestboard/ranking';
 import type { Redis } from 'ioredis';
 import pLimit from 'p-limit';
 import type { PoolClient } from 'pg';
-import { categoryOf, type Facets, productNumber, type TestEvent } from '../../load/workload.ts';
+import type { TestEvent } from '../../load/workload.ts';
 import { ALGORITHMS, pointsOf } from '../plain-sum.ts';
+import { boardKey, segmentsOf } from './boards.ts';
+import { addSums } from './summing.ts';
 
 /** Much longer pipelines are slower, for the garbage that they keep alive. */
 const EVENTS_PER_PIPELINE = 25;
@@ -13,12 +15,9 @@ const EVENTS_PER_PIPELINE = 25;
 const twoAtOnce = pLimit(2);
 
 export const SCHEMA = `
-  create table handled (event_id text primary key, handled_at timestamptz not null default now());
-  create table log (seq bigint generated always as identity primary key, events text not null);
-  create table products (product_id text primary key, name text, brand text, price integer, category text)`;
-
-export const boardKey = ({ period, gender, age, category }: Facets, algorithm: string) =>
-  `best:${algorithm}:${period}:${gender}:${age}:${category}`;
+  create table if not exists handled (event_id text primary key, handled_at timestamptz not null default now());
+  create table if not exists log (seq bigint generated always as identity primary key, events text not null);
+  create table if not exists products (product_id text primary key, name text, brand text, price integer, category text)`;
 
 async function dedupeOneByOne(db: PoolClient, events: TestEvent[]): Promise<TestEvent[]> {
   const fresh = [];
@@ -40,8 +39,6 @@ async function dedupeInBulk(db: PoolClient, events: TestEvent[]): Promise<TestEv
   return events.filter((event) => fresh.delete(event.eventId));
 }
 
-const withAll = (value: string | undefined) => (value ? ['ALL', value] : ['ALL']);
-
 /** One `ZINCRBY` for each board that an event is on: 8 segments × 4 periods × 2 algorithms. */
 async function incrementBoards(redis: Redis, events: TestEvent[]): Promise<void> {
   await twoAtOnce.map(inChunks(events, EVENTS_PER_PIPELINE), async (chunk) => {
@@ -49,15 +46,9 @@ async function incrementBoards(redis: Redis, events: TestEvent[]): Promise<void>
     for (const event of chunk)
       for (const algorithm of ALGORITHMS) {
         const points = pointsOf(event, algorithm);
-        for (const category of withAll(categoryOf(productNumber(event.productId))))
-          for (const gender of withAll(event.gender))
-            for (const age of withAll(event.age))
-              for (const period of PERIODS)
-                pipeline.zincrby(
-                  boardKey({ period, gender, age, category }, algorithm),
-                  points,
-                  event.productId,
-                );
+        for (const { gender, age, category } of segmentsOf(event))
+          for (const period of PERIODS)
+            pipeline.zincrby(boardKey({ period, gender, age, category }, algorithm), points, event.productId);
       }
     await pipeline.exec();
   });
@@ -67,6 +58,9 @@ async function incrementBoards(redis: Redis, events: TestEvent[]): Promise<void>
 export const DESIGNS = {
   textbook: { record: dedupeOneByOne, rank: incrementBoards },
   tuned: { record: dedupeInBulk, rank: incrementBoards },
+  summing: { record: dedupeInBulk, rank: addSums },
+  /** Its server also keeps each page for a second. */
+  cached: { record: dedupeInBulk, rank: addSums },
   floor: {
     async record(db: PoolClient, events: TestEvent[]) {
       const fresh = await dedupeInBulk(db, events);
