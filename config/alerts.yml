@@ -34,7 +34,7 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $labels.pipeline }} boards are {{ $value | humanizeDuration }} behind"
-          action: Expected during a large import. Otherwise look at the CPU of Redis and of the ranker, or lower limits.warmBoards.
+          action: Look at the CPU of Redis and of the ranker, or lower limits.warmBoards.
 
       - alert: BestboardDrift
         expr: bestboard_drift_total > 0 unless delta(bestboard_drift_total[2h]) == 0

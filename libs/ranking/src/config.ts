@@ -82,7 +82,7 @@ const sections = {
     warmEntries: z
       .int()
       .min(10_000)
-      .describe('Sorted-set entries kept by each pipeline, about 80 bytes each'),
+      .describe('Entries kept by each pipeline: about 85 bytes each in Redis, or up to 32 in the ranker'),
     queuedEvents: z
       .int()
       .min(10_000)
