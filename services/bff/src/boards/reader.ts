@@ -37,6 +37,8 @@ const PATIENCE_MS = 15_000;
 /** Long enough for the ranker to give up all that is cold. */
 const FULL_PATIENCE_MS = 4000;
 const LONGEST_POLL_MS = 100;
+/** A request stands until it is met. Asking again tells of a refusal, and that someone is still waiting. */
+const ASK_EVERY_MS = 400;
 const MAX_WAITING_READS = 5000;
 const WATCH_TTL_MS = 150;
 /** A large shop's windows take a while to move. Meanwhile the old one serves, live but a bucket too long. */
@@ -86,7 +88,8 @@ export class BoardReader {
     const handle = new BoardHandle(this.#redis, this.#ledger.boardSpace, requestFor(spec, places));
     const giveUpAtMs = performance.now() + patienceMs;
     let fullSinceMs: number | undefined;
-    for (let pollMs = 5; ; pollMs = Math.min(pollMs * 1.5, LONGEST_POLL_MS)) {
+    let askAtMs = 0;
+    for (let pollMs = 5; ; pollMs = Math.min(pollMs * 1.25, LONGEST_POLL_MS)) {
       const reading = await handle.read(excerpt);
       const outOfTime = performance.now() > giveUpAtMs;
       if (reading && (reading.complete || reading.size >= places)) {
@@ -106,7 +109,9 @@ export class BoardReader {
           'this board is not ready; it is still being made, or no ranker is running',
         );
       const isCrowded = this.#waitingCount >= MAX_WAITING_READS;
-      const answer = reading || isCrowded ? undefined : await this.#want(handle, demands.next);
+      const asks = !reading && !isCrowded && (fullSinceMs !== undefined || performance.now() >= askAtMs);
+      if (asks) askAtMs = performance.now() + ASK_EVERY_MS;
+      const answer = asks ? await this.#want(handle, demands.next) : undefined;
       if (isCrowded || answer === 'queueFull')
         throw new ApiError('UNAVAILABLE', 'too many boards are being made at once; try again');
       fullSinceMs = answer === 'redisFull' ? (fullSinceMs ?? performance.now()) : undefined;

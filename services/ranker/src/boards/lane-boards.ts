@@ -1,4 +1,4 @@
-import { type BoardRequest, type BoardUpdate, type LaneWriter, tallyName } from '@bestboard/boards';
+import { type BoardRequest, type FlatEntries, type LaneWriter, tallyName } from '@bestboard/boards';
 import type { Ledger } from '@bestboard/ledger';
 import { getOrAdd, isExact } from '@bestboard/ranking';
 import { inTurn, mapInTurns } from '@bestboard/runtime';
@@ -69,17 +69,16 @@ export class LaneBoards {
     }
   }
 
-  #reportInexact(written: readonly Omit<BoardUpdate, 'removals'>[]): void {
-    for (const { name, entries } of written)
-      for (let at = 0; at < entries.length; at += 2)
-        if (!isExact(entries[at] as number)) this.#tools.onInexactScore(name);
+  #reportInexact(name: string, entries: FlatEntries): void {
+    for (let at = 0; at < entries.length; at += 2)
+      if (!isExact(entries[at] as number)) this.#tools.onInexactScore(name);
   }
 
   async follow(news: News): Promise<void> {
     const { products } = this.#tools;
     const updatesOf = ({ boards, scores }: Tally) => (scores ? follow(boards, scores, products, news) : []);
     const updates = (await mapInTurns(this.tallies, updatesOf)).flat();
-    this.#reportInexact(updates);
+    for (const { name, entries } of updates) this.#reportInexact(name, entries);
     for (const [name, size] of await this.#store.updateBoards(updates))
       this.find(name)?.board.noteUpdated(size);
   }
@@ -91,9 +90,8 @@ export class LaneBoards {
       const boards = all.filter(isChosen);
       if (!scores || boards.length === 0) continue;
       const cuts = await inTurn(() => cutBoards(boards, scores, products));
-      this.#reportInexact(
-        await publishCuts(this.#store, cuts, scores.anchorMs, warmthOf(spec.tally, ledger)),
-      );
+      for (const { board, entries } of cuts) this.#reportInexact(board.name, entries);
+      await publishCuts(this.#store, cuts, scores.anchorMs, warmthOf(spec.tally, ledger));
     }
   }
 }

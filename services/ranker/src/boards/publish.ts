@@ -1,13 +1,8 @@
-import { bytesFor, type FlatEntries, type LaneWriter, needsDraft, type Warmth } from '@bestboard/boards';
+import { bytesFor, type LaneWriter, needsDraft, type Warmth } from '@bestboard/boards';
 import { sumOf } from '@bestboard/ranking';
 import type { Cut } from './cut.ts';
 
-function replacementOf(cut: Cut, anchorMs: number) {
-  const { name, spec, depth } = cut.board;
-  const entries: FlatEntries = [];
-  for (const [productId, score] of cut.entries) entries.push(score, productId);
-  return { cut, name, entries, record: { spec, depth, floor: cut.floor, anchorMs } };
-}
+const needsMoreRoom = ({ board, entries }: Cut) => !board.isInRedis || needsDraft(entries);
 
 /**
  * Writes cuts to Redis. Those that need more room than their boards have now are written only if it is there.
@@ -18,17 +13,24 @@ export async function publishCuts(
   cuts: readonly Cut[],
   anchorMs: number,
   warmth: Warmth,
-): Promise<{ name: string; entries: FlatEntries }[]> {
-  const all = cuts.map((cut) => replacementOf(cut, anchorMs));
-  const growing = all.filter(({ cut, entries }) => !cut.board.isInRedis || needsDraft(entries));
-  await store.replaceBoards(all.filter((each) => !growing.includes(each)));
-  const bytes = sumOf(growing, ({ cut: { entries } }) => bytesFor(entries.length, entries[0]?.[0]));
-  const fits =
-    growing.length === 0 || (await store.ifRoom(warmth, bytes, () => store.replaceBoards(growing)));
+): Promise<void> {
+  const replace = (some: readonly Cut[]) =>
+    store.replaceBoards(
+      some.map(({ board: { name, spec, depth }, entries, floor }) => ({
+        name,
+        entries,
+        record: { spec, depth, floor, anchorMs },
+      })),
+    );
+  const growing = cuts.filter(needsMoreRoom);
+  await replace(cuts.filter((cut) => !needsMoreRoom(cut)));
+  const bytes = sumOf(growing, ({ entries }) =>
+    bytesFor(entries.length / 2, entries[1] as string | undefined),
+  );
+  const fits = growing.length === 0 || (await store.ifRoom(warmth, bytes, () => replace(growing)));
 
-  for (const { board, entries, floor } of cuts) board.noteCut(entries.length, floor);
-  if (fits) return all;
-  for (const { cut } of growing) cut.board.noteNoRoom();
-  await store.drop({ keys: [store.keys.draft], boards: growing.map(({ name }) => name) });
-  return all;
+  for (const { board, entries, floor } of cuts) board.noteCut(entries.length / 2, floor);
+  if (fits) return;
+  for (const { board } of growing) board.noteNoRoom();
+  await store.drop({ keys: [store.keys.draft], boards: growing.map(({ board }) => board.name) });
 }

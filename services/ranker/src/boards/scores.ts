@@ -34,9 +34,13 @@ export class Scores {
     return trend ? trendScore(sum * trend.unit, trend.baseline.sums.get(product) * trend.unit) : sum;
   }
 
-  /** Visits at least the products whose score is `lowest` or more, which must be above zero. */
+  /** Visits the products whose score is `lowest` or more, which must be above zero. */
   scan(lowest: number, visit: (product: number, score: number) => void): void {
-    if (this.#trend) this.#own.sums.scan((product) => visit(product, this.of(product)));
+    const visitTrend = (product: number) => {
+      const score = this.of(product);
+      if (score >= lowest) visit(product, score);
+    };
+    if (this.#trend) this.#own.sums.scan(visitTrend);
     else this.#own.sums.scan(visit, lowest);
   }
 

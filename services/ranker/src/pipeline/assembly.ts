@@ -51,7 +51,7 @@ export class Assembly {
       .then(() => this.#onDone(lane), this.#onFailure);
   }
 
-  plan(lane: Lane, buckets: readonly BucketRecord[], generation: number, isFull: boolean): void {
+  planBoards(lane: Lane, generation: number, isFull: boolean): void {
     for (const board of lane.boards.where(({ state }) => state === 'lacksRoom'))
       this.#enqueue(this.#cold, lane, board.name, 1, () => this.#admission.makeBoard(lane, board));
     // A full Redis could not take the boards.
@@ -71,6 +71,9 @@ export class Assembly {
         makeTallies(lane, (due().get(name) ?? []).slice(0, MAX_TALLIES_PER_JOB), generation),
       );
     }
+  }
+
+  planBuckets(lane: Lane, buckets: readonly BucketRecord[], generation: number): void {
     if (!bucketsAreInOrder(lane, buckets, generation))
       this.#enqueue(this.#background, lane, 'buckets', 1, () => makeBuckets(lane, buckets, generation));
   }

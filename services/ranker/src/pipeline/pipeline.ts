@@ -102,7 +102,7 @@ export function startPipeline(
     ])
       if (!admission.isRefused(lane, name)) lane.boards.add(name, request, 'wanted');
     if (lane.boards.count === 0 && !isEveryone(audience)) return lane.retire();
-    assembly.plan(lane, buckets.memo(floorTo(ledger.clock(), SLOT_MS)), head.generation, room.isFull(lane));
+    assembly.planBoards(lane, head.generation, room.isFull(lane));
   }
 
   async function tend(): Promise<void> {
@@ -113,6 +113,10 @@ export function startPipeline(
     const audiences = isTimeForAll ? AUDIENCES : [...untended];
     untended.clear();
     await allFinished(audiences.map((audience) => tendLane(audience, head)));
+    if (!isTimeForAll) return;
+    const wanted = buckets.memo(floorTo(ledger.clock(), SLOT_MS));
+    for (const lane of lanes.open)
+      if (!room.isFull(lane)) assembly.planBuckets(lane, wanted, head.generation);
     if (lanes.open.length === 0 && tools.alwaysWarm.size === 0) leadership.noteProgress();
   }
 
