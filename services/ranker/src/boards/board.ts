@@ -83,6 +83,7 @@ export class Board {
   noteNoRoom(): void {
     this.#state = 'lacksRoom';
     this.#size = 0;
+    this.#floor = undefined;
   }
 
   outdate(): void {

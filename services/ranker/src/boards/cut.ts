@@ -1,6 +1,6 @@
 import type { Entry, FlatEntries } from '@bestboard/boards';
 import { compareIds } from '@bestboard/ranking';
-import { quickselect } from 'd3-array';
+import { min, quickselect } from 'd3-array';
 import type { Products } from '../sums/products.ts';
 import type { Board } from './board.ts';
 import type { Scores } from './scores.ts';
@@ -18,23 +18,25 @@ class Shortlist {
   readonly #places: number;
   readonly #products: number[] = [];
   readonly #scores: number[] = [];
-  /** More than `#places` products have at least this. */
-  #floorScore = 0;
+  /** Products with less are passed over. */
+  #lowestScore: number;
   #thinAtLength: number;
 
-  constructor(board: Board) {
+  constructor(board: Board, lowestScore: number) {
     this.board = board;
+    this.#lowestScore = lowestScore;
     this.#places = board.placesToCut;
     this.#thinAtLength = 3 * this.#places;
   }
 
   offer(product: number, score: number): void {
-    if (score < this.#floorScore) return;
+    if (score < this.#lowestScore) return;
     this.#products.push(product);
     if (this.#scores.push(score) >= this.#thinAtLength) this.#thin();
   }
 
-  #thin(): void {
+  /** Keeps those that are at least as good as the first without a place, and gives its score. */
+  #thin(): number {
     const [products, scores] = [this.#products, this.#scores];
     const floorScore = new Float64Array(scores).sort()[scores.length - 1 - this.#places] as number;
     let length = 0;
@@ -45,13 +47,13 @@ class Shortlist {
     }
     products.length = length;
     scores.length = length;
-    this.#floorScore = floorScore;
+    this.#lowestScore = floorScore;
     this.#thinAtLength = 3 * length;
+    return floorScore;
   }
 
   finish(ids: readonly string[]): Cut {
-    if (this.#scores.length > this.#places) this.#thin();
-    const floorScore = this.#floorScore;
+    const floorScore = this.#scores.length > this.#places ? this.#thin() : 0;
     const entries: FlatEntries = [];
     const tied: string[] = [];
     for (const [at, score] of this.#scores.entries()) {
@@ -67,12 +69,29 @@ class Shortlist {
   }
 }
 
-/** Finds the heads of boards that share their scores, in one pass over those. */
-export function cutBoards(boards: readonly Board[], scores: Scores, products: Products): Cut[] {
-  const shortlists = boards.map((board) => new Shortlist(board));
+function cutFrom(
+  boards: readonly Board[],
+  lowestScoreOf: (board: Board) => number,
+  scores: Scores,
+  products: Products,
+): Cut[] {
+  if (boards.length === 0) return [];
+  const shortlists = boards.map((board) => new Shortlist(board, lowestScoreOf(board)));
   const listersOf = products.listersAmong(shortlists, ({ board }) => board.spec);
-  scores.scan(Number.MIN_VALUE, (product, score) => {
-    for (const shortlist of listersOf(product)) shortlist.offer(product, score);
+  scores.scan(min(boards, lowestScoreOf) as number, (product, score) => {
+    const listers = listersOf(product);
+    for (let at = 0; at < listers.length; at++) (listers[at] as Shortlist).offer(product, score);
   });
   return shortlists.map((shortlist) => shortlist.finish(products.ids));
+}
+
+/** Finds the heads of boards that share their scores. Most are cut for having grown, so their floors are tried first. */
+export function cutBoards(boards: readonly Board[], scores: Scores, products: Products): Cut[] {
+  const cuts = cutFrom(boards, (board) => board.lowestScore, scores, products);
+  const isShort = ({ board, floor }: Cut) => board.floor && !floor;
+  const short = cuts.filter(isShort).map(({ board }) => board);
+  return [
+    ...cuts.filter((cut) => !isShort(cut)),
+    ...cutFrom(short, () => Number.MIN_VALUE, scores, products),
+  ];
 }

@@ -1,5 +1,6 @@
 import { type BoardUpdate, isAboveFloor } from '@bestboard/boards';
 import { isListed } from '@bestboard/ranking';
+import { min } from 'd3-array';
 import type { LogRange } from '../sums/log-range.ts';
 import type { Products } from '../sums/products.ts';
 import type { Board } from './board.ts';
@@ -47,10 +48,7 @@ export function follow(
   if (relisted.length > MAX_RELISTED_ONE_BY_ONE) for (const board of boards) board.outdate();
   const live = boards.filter(({ state }) => state === 'live');
   const touched = live.map((board): Touched => ({ board, listed: [], removals: [] }));
-  const lowestScore = live.reduce(
-    (lowest, board) => Math.min(lowest, board.lowestScore),
-    Number.POSITIVE_INFINITY,
-  );
+  const lowestScore = min(live, (board) => board.lowestScore) ?? Number.POSITIVE_INFINITY;
   const { ids } = products;
 
   for (const product of live.length > 0 ? relisted : []) {
