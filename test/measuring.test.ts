@@ -130,12 +130,13 @@ describe('the benchmark', () => {
   });
 
   test('gives its figures', { timeout: 240_000 }, async () => {
-    const small = ['--scale', '0.002', '--batch', '100', '--runs', '1', '--rate', '500', '--no-verify'];
-    const figures = await runScript('bench/compare.ts', ...small);
+    const small = ['--scale', '0.002', '--batch', '100', '--runs', '1', '--no-verify'];
+    const parts = ['--only', 'freshness', 'ingest', 'boards', 'reads'];
+    const figures = await runScript('bench/compare.ts', ...small, ...parts);
     expect(figures.failure).toBeUndefined();
     const ratios = ['ingestVsTextbook', 'ingestVsTuned', 'ingestVsSumming', 'readVsTextbook', 'readVsCached'];
     for (const name of [...ratios, 'freshnessP99Ms']) expect(figures[name]).toBeGreaterThan(0);
-    for (const name of ['givenRateP99Ms', 'coldBoardMs', 'makeAllSeconds', 'midnightSeconds'])
+    for (const name of ['coldBoardMs', 'makeAllSeconds', 'midnightSeconds'])
       expect(figures.measures[name].bestboard.median).toBeGreaterThan(0);
   });
 

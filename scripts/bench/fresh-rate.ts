@@ -16,29 +16,30 @@ type Holds = (rate: number) => Promise<boolean>;
 const rateAt = (rung: number) => Number((LOWEST_RATE * 2 ** (rung / RUNGS_PER_DOUBLING)).toPrecision(3));
 const rungOf = (rate: number) => Math.round(Math.log2(rate / LOWEST_RATE) * RUNGS_PER_DOUBLING);
 
-/** Doubles the rate until it fails, then halves the gap. */
-export async function guessRate(holds: Holds): Promise<number> {
-  let [held, failed] = [0, FIRST_RUNG];
-  for (; failed <= TOP_RUNG && (await holds(rateAt(failed))); failed += RUNGS_PER_DOUBLING) held = failed;
-  failed = Math.min(failed, TOP_RUNG);
-  while (failed - held > 2) {
-    const middle = Math.round((held + failed) / 2);
-    if (await holds(rateAt(middle))) held = middle;
-    else failed = middle;
+/** Strides up or down from `rung` until the verdict changes, then halves the gap. Gives 0 if no rate holds. */
+async function search(
+  holds: Holds,
+  rung: number,
+  strideAt: (turn: number) => number,
+  gap: number,
+): Promise<number> {
+  const [NONE_HELD, NONE_FAILED] = [-1, TOP_RUNG + 1];
+  let [held, failed] = [NONE_HELD, NONE_FAILED];
+  for (let turn = 0, next = rung; failed - held > gap; turn++) {
+    if (await holds(rateAt(next))) held = next;
+    else failed = next;
+    if (failed === NONE_FAILED) next = Math.min(held + strideAt(turn), TOP_RUNG);
+    else if (held === NONE_HELD) next = Math.max(failed - strideAt(turn), 0);
+    else next = Math.floor((held + failed) / 2);
   }
-  return rateAt(held);
+  return held === NONE_HELD ? 0 : rateAt(held);
 }
 
-/** Walks from `guess` to a rate that holds while the next one up does not. Gives 0 if none holds. */
-export async function confirmRate(holds: Holds, guess: number): Promise<number> {
-  let rung = rungOf(guess);
-  if (await holds(rateAt(rung))) {
-    while (rung < TOP_RUNG && (await holds(rateAt(rung + 1)))) rung++;
-    return rateAt(rung);
-  }
-  while (--rung >= 0) if (await holds(rateAt(rung))) return rateAt(rung);
-  return 0;
-}
+export const guessRate = (holds: Holds) => search(holds, FIRST_RUNG, () => RUNGS_PER_DOUBLING, 2);
+
+/** A rate that holds while the next one up does not. A guess is usually close, so the strides start small. */
+export const confirmRate = (holds: Holds, guess: number) =>
+  search(holds, rungOf(Math.max(guess, LOWEST_RATE)), (turn) => 2 ** Math.max(0, turn - 1), 1);
 
 /** A new process has yet to compile its code. */
 export const warmUp = (subject: Subject, plan: Plan, rate: number) =>
