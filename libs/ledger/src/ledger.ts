@@ -9,7 +9,9 @@ import type { Db } from './database/tables.ts';
 import { RulesCache } from './exclusions/rules.ts';
 import { settleIn } from './history/home.ts';
 import { beginIn, type Incarnation, readIncarnation } from './history/incarnation.ts';
+import { MarkFilter } from './journal/mark-filter.ts';
 import { carryOverFormat1 } from './migrations/format-1/carry-over.ts';
+import { KeyCache } from './shoppers/key-cache.ts';
 
 /** One shop's truth in PostgreSQL. The functions of this library take it as their first argument. */
 export interface Ledger {
@@ -28,6 +30,8 @@ export interface Ledger {
   upgradedAtMs: number | null;
   productNumbers: ProductNumberCache;
   rules: RulesCache;
+  shopperKeys: KeyCache;
+  marks: MarkFilter;
   /** Takes the database as it is after a break. Whoever remembers anything of it must start again. */
   reopen(): Promise<void>;
   close(): Promise<void>;
@@ -83,6 +87,8 @@ async function enter(ledger: Ledger, unchecked: Db, timeZone: string | undefined
     Object.assign(ledger, await findOrCreateShop(db, timeZone), {
       productNumbers: new ProductNumberCache(),
       rules: new RulesCache(),
+      shopperKeys: new KeyCache(),
+      marks: new MarkFilter(),
     });
   await migrate(unchecked, ledger.pool.schema, (trx) => carryOverFormat1(trx, () => readShop(trx)));
   await settleIn(unchecked);

@@ -21,17 +21,23 @@ interface Waiting extends Part {
 }
 
 const MAX_EVENTS_PER_COMMIT = 20_000;
-/** The ledger takes one writer at a time. A second is made ready while the first holds the lock. */
-const COMMITS_AT_ONCE = 2;
+/** Fewer events than this wait for the commit under way to end, so that more can join them. */
+const MIN_EVENTS_FOR_SECOND_COMMIT = 4000;
 
 /** An order or cancel counts once per item, since each takes as much memory and time as an event. */
 const weightOf = (event: ShopEvent) => ('items' in event && event.items.length) || 1;
+
+const weightOfAll = (parts: readonly Part[]) => sumOf(parts, ({ weight }) => weight);
+
+/** `flat`, which takes ten times as long. */
+const joinLists = <Item>(lists: Item[][]) => ([] as Item[]).concat(...lists);
 
 /** The events in order, in parts that weigh no more than the heaviest single event may. */
 function partsOf(events: readonly ShopEvent[]): Part[] {
   const parts: Part[] = [];
   for (const event of events) {
-    const [last, weight] = [parts.at(-1), weightOf(event)];
+    const last = parts.at(-1);
+    const weight = weightOf(event);
     if (last && last.weight + weight <= MAX_ITEMS_PER_EVENT) {
       last.events.push(event);
       last.weight += weight;
@@ -63,6 +69,7 @@ export class EventQueue {
   readonly #ledger: Ledger;
   readonly #waiting: Waiting[] = [];
   #eventCount = 0;
+  #waitingWeight = 0;
   #commitCount = 0;
 
   constructor(ledger: Ledger) {
@@ -88,7 +95,7 @@ export class EventQueue {
     if (events.length === 0) return [];
     this.refuseIfFull();
     const parts = partsOf(events);
-    let weightLeft = sumOf(parts, ({ weight }) => weight);
+    let weightLeft = weightOfAll(parts);
     this.#eventCount += weightLeft;
     const outcomes: Outcome[][] = [];
     try {
@@ -101,26 +108,34 @@ export class EventQueue {
     } finally {
       this.#eventCount -= weightLeft;
     }
-    return outcomes.flat();
+    return joinLists(outcomes);
   }
 
   #commit(part: Part, bookmark: Bookmark | undefined): Promise<Outcome[]> {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ ...part, bookmark, resolve, reject });
-      if (this.#commitCount < COMMITS_AT_ONCE) void this.#commitWaiting();
+      this.#waitingWeight += part.weight;
+      void this.#commitWaiting();
     });
   }
 
+  /** The ledger takes one writer at a time. A second, if it is large, is made ready while the first holds the lock. */
+  #mayStartCommit(): boolean {
+    if (this.#commitCount === 0) return this.#waiting.length > 0;
+    return this.#commitCount === 1 && this.#waitingWeight >= MIN_EVENTS_FOR_SECOND_COMMIT;
+  }
+
   async #commitWaiting(): Promise<void> {
-    this.#commitCount++;
-    while (this.#waiting.length > 0) {
+    while (this.#mayStartCommit()) {
+      this.#commitCount++;
       let eventCount = 0;
       const firstLeftOut = this.#waiting.findIndex(({ weight }, index) => {
         eventCount += weight;
         return index > 0 && eventCount > MAX_EVENTS_PER_COMMIT;
       });
       const batch = this.#waiting.splice(0, firstLeftOut < 0 ? this.#waiting.length : firstLeftOut);
-      const events = batch.flatMap((waiting) => waiting.events);
+      this.#waitingWeight -= weightOfAll(batch);
+      const events = joinLists(batch.map((waiting) => waiting.events));
       const bookmarks = batch.flatMap(({ bookmark }) => bookmark ?? []);
       try {
         const outcomes = await recordAroundRefusals(this.#ledger, events, bookmarks);
@@ -133,10 +148,12 @@ export class EventQueue {
         // Whoever shared the commit with a partition that has lost its place is not at fault.
         const isSpared = ({ bookmark }: Waiting) =>
           error instanceof LostBookmarkError && error.bookmark !== bookmark;
-        this.#waiting.unshift(...batch.filter(isSpared));
+        const spared = batch.filter(isSpared);
+        this.#waiting.unshift(...spared);
+        this.#waitingWeight += weightOfAll(spared);
         for (const waiting of batch) if (!isSpared(waiting)) waiting.reject(error);
       }
+      this.#commitCount--;
     }
-    this.#commitCount--;
   }
 }

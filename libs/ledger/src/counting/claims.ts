@@ -1,16 +1,7 @@
 import { getOrAdd, MINUTE_MS, NO_IMPORT, type Origin, type Rules } from '@bestboard/ranking';
 import { sql } from 'kysely';
-import { anyOf } from '../database/bulk.ts';
+import { anyOf, given } from '../database/bulk.ts';
 import type { Write } from '../log/write.ts';
-
-const UUID_TYPE_OID = '00000b86';
-const UUID_LENGTH = '00000010';
-
-/** PostgreSQL's binary form of a uuid[], which it reads several times faster than text. */
-function uuidArray(keys: readonly string[]): Buffer {
-  const header = `0000000100000000${UUID_TYPE_OID}${keys.length.toString(16).padStart(8, '0')}00000001`;
-  return Buffer.from([header, ...keys].join(UUID_LENGTH), 'hex');
-}
 
 /** So many imports may each keep their copy of an event, to count if those before are undone. */
 export const MAX_COPIES = 5;
@@ -54,10 +45,10 @@ export class Claims {
   ): Promise<Claims> {
     const claims = new Claims(write, table, importId);
     if (keys.length === 0) return claims;
-    const { rows } = await sql<{ key: string; claimant: number }>`
+    const rows = await write.pipeline.ask(sql<{ key: string; claimant: number }>`
       select encode(uuid_send(key), 'hex') as key, coalesce(import_id, ${NO_IMPORT}) as claimant
-      from ${sql.table(table)} where key = ${anyOf(uuidArray([...new Set(keys)]), 'uuid')}
-    `.execute(write.trx);
+      from ${sql.table(table)} where key = ${anyOf(keys, 'uuid')}
+    `);
     for (const { key, claimant } of rows)
       if (!undoneImports.has(claimant)) getOrAdd(claims.#stored, key, () => []).push(claimant);
     return claims;
@@ -72,24 +63,25 @@ export class Claims {
     this.#added.add(key);
   }
 
-  async save(): Promise<void> {
-    const { trx, ledger } = this.#write;
+  save(): void {
+    const { pipeline, ledger } = this.#write;
     const table = sql.table(this.#table);
     const isLive = this.#importId === NO_IMPORT;
     if (this.#added.size > 0) {
       const receivedMinute = Math.ceil(ledger.clock() / MINUTE_MS);
-      await sql`
+      pipeline.send(sql`
         insert into ${table} (key, received_minute, import_id)
-        select unnest(${uuidArray([...this.#added])}::uuid[]), ${receivedMinute}::integer, ${isLive ? null : this.#importId}::integer
-      `.execute(trx);
+        select key, ${receivedMinute}::integer, ${isLive ? null : this.#importId}::integer
+        from ${given([...this.#added], { key: ['uuid', (key) => key] })}
+      `);
     }
     // A live key that a file has too must outlast its expiry, or one of the two would count again later.
     const shared = [...this.#stored].flatMap(([key, claimants]) =>
       (isLive ? this.#added.has(key) : claimants.includes(NO_IMPORT)) ? key : [],
     );
     if (shared.length === 0) return;
-    await sql`
-      update ${table} set import_id = ${NO_IMPORT} where key = ${anyOf(uuidArray(shared), 'uuid')} and import_id is null
-    `.execute(trx);
+    pipeline.send(sql`
+      update ${table} set import_id = ${NO_IMPORT} where key = ${anyOf(shared, 'uuid')} and import_id is null
+    `);
   }
 }

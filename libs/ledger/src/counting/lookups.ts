@@ -1,7 +1,8 @@
-import { type Calendar, cellOf, readAge, type ShopEvent } from '@bestboard/ranking';
+import { cellOf, readAge, type ShopEvent } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
 import type { Db } from '../database/tables.ts';
+import type { Write } from '../log/write.ts';
 import { readBuyerProfiles, readSessionProfiles } from '../shoppers/session-profiles.ts';
 
 /** What the catalogue and the shoppers' profiles add to a batch of events, as they stand on its arrival. */
@@ -48,15 +49,14 @@ async function readProfiles(trx: Db, events: readonly ShopEvent[]) {
 const hasCheckoutIds = ({ route }: ShopEvent) => route === 'shopify';
 
 export async function loadLookups(
-  trx: Db,
+  { trx, pipeline, ledger: { calendar } }: Write,
   events: readonly ShopEvent[],
-  calendar: Calendar,
 ): Promise<Lookups> {
   // Many shops use none of these tables, and asking is cheaper than sending a batch's ids to find that out.
-  const { rows } = await sql<{ variants: boolean; shoppers: boolean; sessions: boolean }>`
+  const rows = await pipeline.ask(sql<{ variants: boolean; shoppers: boolean; sessions: boolean }>`
     select exists (select from variants) as variants, exists (select from shoppers) as shoppers,
       exists (select from identified_sessions) as sessions
-  `.execute(trx);
+  `);
   const owners = rows[0]?.variants
     ? await readVariantOwners(trx, new Set(events.flatMap(skusOf)))
     : undefined;

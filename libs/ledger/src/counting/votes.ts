@@ -11,7 +11,6 @@ import {
 } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { given, listText } from '../database/bulk.ts';
-import type { Db } from '../database/tables.ts';
 import type { Write } from '../log/write.ts';
 import { ACCOUNT_COLUMNS, type AccountId, accountKey, distinctAccounts } from './accounts.ts';
 
@@ -27,16 +26,19 @@ export const VOTE_FIELDS = sql`
   user_key as user, session_key as session, occurred_at_ms as "occurredAtMs", cell, import_id as "importId", behind, standing`;
 
 /** The stored votes of these votes' known shoppers on their products: all of them, or only the standing one. */
-async function selectRivals(trx: Db, votes: readonly Vote[], onlyStanding: boolean): Promise<StoredVote[]> {
+async function selectRivals(
+  { pipeline }: Write,
+  votes: readonly Vote[],
+  onlyStanding: boolean,
+): Promise<StoredVote[]> {
   const accounts = distinctAccounts(votes.map(accountOf).filter(({ holder }) => holder !== NOBODY));
   if (accounts.length === 0) return [];
-  const { rows } = await sql<StoredVote>`
+  return pipeline.ask(sql<StoredVote>`
     select found.* from ${given(accounts, ACCOUNT_COLUMNS)}, lateral (
       select ${VOTE_FIELDS} from votes where product_id = given.product_id and holder = given.holder
       ${onlyStanding ? sql`and standing order by occurred_at_ms desc limit 1` : sql`offset 0`}
     ) as found
-  `.execute(trx);
-  return rows;
+  `);
 }
 
 function findStanding<Kind extends Vote>(votes: readonly Kind[], rules: Rules): Set<Kind> {
@@ -53,9 +55,9 @@ function restate(stored: readonly StoredVote[], now: readonly StoredVote[], coun
     if (after.standing) countVote(after, 1, counter);
     return { ...accountOf(before), before, after };
   });
-  return async (trx: Db) => {
+  return ({ pipeline }: Write) => {
     if (changes.length === 0) return;
-    await sql`
+    pipeline.send(sql`
       update votes set standing = given.standing, product_id = given.new_product_id
       from ${given(changes, {
         ...ACCOUNT_COLUMNS,
@@ -66,20 +68,20 @@ function restate(stored: readonly StoredVote[], now: readonly StoredVote[], coun
       })}
       where (votes.product_id, votes.holder, votes.occurred_at_ms, votes.vote_id)
         = (given.product_id, given.holder, given.occurred_at_ms, given.vote_id)
-    `.execute(trx);
+    `);
   };
 }
 
 /** Counts new likes and unlikes. Gives the way to store them. */
 export async function castVotes(
-  { trx, ledger }: Write,
+  write: Write,
   votes: readonly Vote[],
   rules: Rules,
   counter: Counter,
   isNew: (shopper: number) => boolean,
-): Promise<() => Promise<void>> {
+): Promise<() => void> {
   const stored = await selectRivals(
-    trx,
+    write,
     votes.filter((vote) => !isNew(shopperOf(vote))),
     true,
   );
@@ -90,14 +92,14 @@ export async function castVotes(
     counter,
   );
   for (const vote of votes) if (standing.has(vote)) countVote(vote, 1, counter);
-  return async () => {
-    await saveStored(trx);
+  return () => {
+    saveStored(write);
     if (votes.length === 0) return;
-    await sql`
+    write.pipeline.send(sql`
       insert into votes (product_id, holder, sku, user_key, session_key, occurred_at_ms, cell, import_id, liked, standing,
         behind, received_at_ms)
       select product_id, holder, sku, user_key, session_key, occurred_at_ms, cell, import_id, liked, standing,
-        behind::integer[], ${ledger.clock()}
+        behind::integer[], ${write.ledger.clock()}
       from ${given(votes, {
         product_id: ['id', (vote) => vote.productId],
         holder: ['bigint', shopperOf],
@@ -111,13 +113,13 @@ export async function castVotes(
         standing: ['boolean', (vote) => standing.has(vote)],
         behind: ['text', (vote) => listText(vote.behind)],
       })}
-    `.execute(trx);
+    `);
   };
 }
 
 /** Counts stored votes again, with their rivals. Gives the way to store the result. */
 export async function recountVotes(
-  { trx }: Write,
+  write: Write,
   votes: readonly StoredVote[],
   productOf: (named: Named) => string,
   rules: Rules,
@@ -127,7 +129,7 @@ export async function recountVotes(
   // A known shopper's vote may have been outranked since it was read. One with no shopper changes only here.
   const stored = [
     ...votes.filter((vote) => shopperOf(vote) === NOBODY),
-    ...(await selectRivals(trx, [...votes, ...votes.map(moved)], false)),
+    ...(await selectRivals(write, [...votes, ...votes.map(moved)], false)),
   ];
   const now = stored.map(moved);
   const standing = findStanding(now, rules);
@@ -136,5 +138,5 @@ export async function recountVotes(
     now.map((vote) => ({ ...vote, standing: standing.has(vote) })),
     counter,
   );
-  return () => save(trx);
+  return async () => save(write);
 }

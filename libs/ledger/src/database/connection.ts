@@ -1,12 +1,12 @@
 import type { Socket } from 'node:net';
-import { finished } from 'node:stream/promises';
 import pg from 'pg';
-import { from as copyFrom } from 'pg-copy-streams';
+import { CopyIn } from './copy-in.ts';
 import type { Pool } from './pool.ts';
 
 const LOCK_WAIT_SECONDS = 25;
 const COMMIT_SECONDS = 25;
 const STATEMENT_SECONDS = 600;
+const TRANSACTION_HAS_FAILED = '25P02';
 
 export interface TransactionOptions {
   /** Such as `isolation level repeatable read`. */
@@ -29,6 +29,11 @@ export class Connection {
   #backendPid: number | undefined;
   #statementSeconds = STATEMENT_SECONDS;
   #cursorCount = 0;
+  /** The statements that nobody waits for. */
+  #sent: Promise<unknown>[] = [];
+  /** A COPY has the connection to itself, so statements wait here for its last row. */
+  #copying: Promise<unknown> | undefined;
+  #lastError: unknown;
   isInTransaction = false;
 
   constructor(client: pg.PoolClient, pool: Pool) {
@@ -38,7 +43,13 @@ export class Connection {
 
   #watch<Answer>(answer: Promise<Answer>, limitSeconds = this.#statementSeconds): Promise<Answer> {
     const socket = this.#client.connection.stream as Socket;
-    return this.#pool.watchdog.watch({ socket, backendPid: this.#backendPid, limitSeconds }, answer);
+    return this.#pool.watchdog
+      .watch({ socket, backendPid: this.#backendPid, limitSeconds }, answer)
+      .catch((error) => {
+        // The statements behind a failed one fail too, and its error is the cause.
+        if (error.code !== TRANSACTION_HAS_FAILED) this.#lastError = error;
+        throw this.#lastError ?? error;
+      });
   }
 
   #assertOpen(): void {
@@ -72,6 +83,7 @@ export class Connection {
   }
 
   async commit(): Promise<void> {
+    await Promise.all(this.#sent.splice(0));
     const limitSeconds = Number.isFinite(this.#statementSeconds) ? COMMIT_SECONDS : undefined;
     const { command } = await this.#watch(this.#client.query('commit'), limitSeconds);
     this.isInTransaction = false;
@@ -80,15 +92,24 @@ export class Connection {
 
   /** Never fails: a connection that cannot roll back is closed when it is released. */
   async rollBack(): Promise<void> {
+    this.#sent = [];
     try {
       await this.query('rollback');
       this.isInTransaction = false;
     } catch {}
   }
 
+  /** Leaves at once, even if earlier statements are still unanswered. They run in order. */
   async query<Row extends pg.QueryResultRow>(text: string, values: readonly unknown[] = []) {
+    if (this.#copying) await this.#copying;
     this.#assertOpen();
     return this.#watch(this.#client.query<Row>(text, [...values]));
+  }
+
+  /** Leaves it to the commit to wait for a statement, and to fail with it. */
+  leaveToCommit(statement: Promise<unknown>): void {
+    statement.catch(() => {});
+    this.#sent.push(statement);
   }
 
   /** A query's rows, a few at a time. */
@@ -105,19 +126,31 @@ export class Connection {
 
   /** Fills a table from lines in the text format of COPY. */
   async copy(table: string, chunks: AsyncIterable<string> | Iterable<string>): Promise<void> {
+    const copy = new CopyIn(table);
+    const written = this.#writeCopy(this.#copying, copy, chunks);
+    const copying = written.catch(() => {});
+    this.#copying = copying;
+    await copying;
+    if (this.#copying === copying) this.#copying = undefined;
+    await written;
+    await this.#watch(copy.done);
+  }
+
+  async #writeCopy(
+    earlier: Promise<unknown> | undefined,
+    copy: CopyIn,
+    chunks: AsyncIterable<string> | Iterable<string>,
+  ) {
+    if (earlier) await earlier;
     this.#assertOpen();
-    const stream = this.#client.query(copyFrom(`copy ${table} from stdin`));
-    const done = finished(stream);
-    const stopped = done.catch(() => {});
+    this.#client.query(copy);
+    const unlessFailed = (step: Promise<unknown>) => this.#watch(Promise.race([copy.done, step]));
+    await unlessFailed(copy.ready);
     try {
-      for await (const chunk of chunks) {
-        await this.#watch(Promise.race([stopped, new Promise((sent) => stream.write(chunk, sent))]));
-        if (stream.errored) break;
-      }
+      for await (const chunk of chunks) await unlessFailed(copy.write(chunk));
     } finally {
       // Also when `chunks` fails: an aborted COPY would be an error in the server's log.
-      stream.end();
-      await this.#watch(done);
+      copy.end();
     }
   }
 

@@ -41,7 +41,7 @@ export class Pool {
       void this.watchdog.endTransactionsOf(this.applicationName);
       this.applicationName = newApplicationName();
     });
-    this.#pool = new pg.Pool({ ...settings, max: MAX_CONNECTIONS })
+    this.#pool = new pg.Pool({ ...settings, max: MAX_CONNECTIONS, pipeline: true })
       .on('connect', (client) => {
         const socket = client.connection.stream as Socket;
         this.#sockets.add(socket.once('close', () => this.#sockets.delete(socket)));

@@ -10,7 +10,6 @@ import {
   type TransactionSettings,
 } from 'kysely';
 import type { Connection } from './connection.ts';
-import { CopyInput } from './copy.ts';
 import type { Pool } from './pool.ts';
 import type { Db } from './tables.ts';
 
@@ -27,11 +26,7 @@ class Session implements DatabaseConnection {
   async executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
     const isAlone = !this.connection.isInTransaction;
     if (isAlone) await this.begin(this.connection);
-    const [input] = parameters;
-    const { rows = [], rowCount } =
-      input instanceof CopyInput
-        ? await this.connection.copy(sql, input.chunks).then(() => ({ rows: [], rowCount: 0 }))
-        : await this.connection.query(sql, parameters);
+    const { rows = [], rowCount } = await this.connection.query(sql, parameters);
     if (isAlone) await this.connection.commit();
     return { rows: rows as Row[], numAffectedRows: BigInt(rowCount ?? 0) };
   }
@@ -41,6 +36,10 @@ class Session implements DatabaseConnection {
     for await (const rows of this.connection.read(sql, parameters, chunkSize)) yield { rows: rows as Row[] };
   }
 }
+
+/** The connection that an open transaction runs on. */
+export const connectionOf = (trx: Db): Promise<Connection> =>
+  trx.getExecutor().provideConnection(async (session) => (session as Session).connection);
 
 function createDriver(pool: Pool, begin: Begin): Driver {
   return {

@@ -30,6 +30,9 @@ export interface Tables {
     catalogue_seq: number;
     rules_token: string;
     last_shopper_key: number;
+    keys_token: string;
+    marks_token: string;
+    last_mark_day: number;
     currency: string | null;
     currency_import_id: number | null;
   };

@@ -4,6 +4,7 @@ import { anyOf } from '../database/bulk.ts';
 import { pack } from '../database/packed.ts';
 import type { Write } from '../log/write.ts';
 import { hashedId, insertKeys, isHashed, type KeyRow } from '../shoppers/ids.ts';
+import { announceLostKeys } from '../shoppers/key-cache.ts';
 import { announceRules, readRules, selectExclusion } from './rules.ts';
 
 /**
@@ -35,7 +36,7 @@ export async function keepErasedOut(
     `.execute(trx);
   }
   if (successors.size === 0) return;
-  await insertKeys(trx, [...successors.values()]);
+  insertKeys(write, [...successors.values()]);
   announceRules(write);
 }
 
@@ -50,4 +51,5 @@ export async function forgetErasedOf(write: Write, exclusionId: number): Promise
     exclusions.some((other) => other.shoppers?.has(key)) ? [] : key,
   );
   await write.trx.deleteFrom('shopper_keys').where('key', '=', anyOf(unneeded, 'bigint')).execute();
+  announceLostKeys(write);
 }

@@ -66,7 +66,7 @@ async function keysFor(current: Write, ids: readonly string[]): Promise<number[]
   const shoppers = ids.flatMap((id) => [{ userId: id }, { sessionId: id }]);
   const standIns = await StandIns.load(current, shoppers);
   const actors = shoppers.map((shopper) => standIns.actorOf(shopper, undefined, true));
-  await standIns.save();
+  standIns.save();
   return actors.map(({ user, session }) => user || session);
 }
 

@@ -35,7 +35,7 @@ export async function writeExposures(current: Write, experimentId: number, expos
   if (exposures.length === 0) return;
   const standIns = await StandIns.load(current, exposures);
   const actors = exposures.map((exposure) => standIns.actorOf(exposure, undefined, false));
-  await standIns.save();
+  standIns.save();
   await current.trx
     .insertInto('experiment_exposures')
     .values({

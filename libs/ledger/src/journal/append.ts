@@ -38,7 +38,7 @@ const NAMES = Object.keys(COLUMNS).map((name) => sql.id(name));
 const EXTENSIONS = sql.join(NAMES.map((name) => sql`${name} = journal.${name} || runs.${name}`));
 
 /** Adds facts at the end of their days. Only a day's last row ever grows, so a reader can go on from there. */
-export async function appendToJournal({ ledger, trx, products }: Write, facts: readonly NewFact[]) {
+export function appendToJournal({ ledger, pipeline, products }: Write, facts: readonly NewFact[]) {
   if (facts.length === 0) return;
   const nowMs = ledger.clock();
   const packed: Columns<Run> = Object.fromEntries(
@@ -56,7 +56,7 @@ export async function appendToJournal({ ledger, trx, products }: Write, facts: r
     may_share: ['boolean', (run) => run.isFirstOfDay && run.facts.length < MAX_FACTS_PER_SHARED_ROW],
     ...packed,
   });
-  await sql`
+  pipeline.send(sql`
     with runs as (select * from ${runs}),
     shared as (
       update journal set fact_count = journal.fact_count + runs.fact_count, received_at_ms = ${nowMs}, ${EXTENSIONS}
@@ -70,5 +70,5 @@ export async function appendToJournal({ ledger, trx, products }: Write, facts: r
     insert into journal (day, import_id, behind, received_at_ms, fact_count, ${sql.join(NAMES)})
     select day, import_id, behind::integer[], ${nowMs}, fact_count, ${sql.join(NAMES)}
     from runs where place not in (select place from shared) order by place
-  `.execute(trx);
+  `);
 }

@@ -2,9 +2,17 @@ import { DAY_MS, EVENT_TYPES, type JournalFact, type Origin, ROUTES, type Route 
 import type { ProductNumbering, ProductNumbers } from '../catalogue/product-numbers.ts';
 import { unpack } from '../database/packed.ts';
 
-export interface NewFact extends JournalFact {
+export interface NumberedFact extends JournalFact {
+  /** Spares looking `productId` up again. */
+  productNumber?: number;
+}
+
+export interface NewFact extends NumberedFact {
   route: Route | undefined;
 }
+
+export const productNumberOf = (fact: NumberedFact, products: ProductNumbering) =>
+  fact.productNumber ?? products.numberOf(fact.productId, fact.day);
 
 const ROUTE_ROOM = 8;
 
@@ -25,7 +33,8 @@ export const COLUMNS = {
   times: ({ occurredAtMs, day }) => occurredAtMs - dayBaseMs(day),
   /** Seconds from the event to its receipt. */
   waits: ({ occurredAtMs }, _, nowMs) => Math.max(0, Math.round((nowMs - occurredAtMs) / 1000)),
-  skus: ({ sku, day }, products) => products.numberOf(sku, day),
+  skus: (fact, products) =>
+    fact.sku === fact.productId ? productNumberOf(fact, products) : products.numberOf(fact.sku, fact.day),
   users: (fact) => fact.user,
   sessions: (fact) => fact.session,
   cells: (fact) => fact.cell,

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Changes, forEachAmount, PIPELINE_SIGNALS, type Slice } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { ProductNumbering } from '../catalogue/product-numbers.ts';
+import { type Pipeline, together } from '../database/pipeline.ts';
 import type { Db, Tables } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
@@ -11,6 +12,8 @@ import type { Ledger } from '../ledger.ts';
 export interface Write {
   ledger: Ledger;
   trx: Db;
+  /** For the statements of `trx` that need not wait for each other. */
+  pipeline: Pipeline;
   /** The number that its log entry will have. */
   seq: number;
   /** The row that it has locked. Changes to it are saved. */
@@ -65,15 +68,19 @@ async function finish(current: Write, storedHead: Write['head']): Promise<void> 
 }
 
 async function begin(ledger: Ledger, trx: Db, isWriter: boolean): Promise<Write> {
-  await setUpWriter(trx);
-  const select = trx.selectFrom('ledger_head').selectAll();
-  const head = await (isWriter ? select.forUpdate() : select).executeTakeFirstOrThrow();
+  const pipeline = await setUpWriter(trx);
+  const [[head], numbers] = await together(
+    pipeline.ask(sql<Write['head']>`select * from ledger_head ${isWriter ? sql`for update` : sql``}`),
+    ledger.productNumbers.read(trx, isWriter),
+  );
+  if (!head) throw new Error('ledger_head has no row');
   return {
     ledger,
     trx,
+    pipeline,
     seq: head.seq + 1,
     head,
-    products: new ProductNumbering(await ledger.productNumbers.read(trx, isWriter)),
+    products: new ProductNumbering(numbers),
     changes: new Changes(),
     eventCount: 0,
     changesCatalogue: false,

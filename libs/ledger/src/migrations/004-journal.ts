@@ -5,6 +5,9 @@ alter table log_head rename to ledger_head;
 alter table ledger_head
   add rules_token text not null default '',       -- new whenever an exclusion or an undo changes which facts count
   add last_shopper_key bigint not null default 1,
+  add keys_token text not null default '',        -- new whenever a row of shopper_keys is deleted
+  add marks_token text not null default '',       -- new whenever another process than the last adds to visit_marks
+  add last_mark_day integer not null default 0,   -- no row of visit_marks has a later day
   add currency text,                              -- the first that an order named
   add currency_import_id integer;                 -- the import that named it, while nothing else has
 alter table shop

@@ -15,7 +15,7 @@ interface Purchase extends AccountId {
 
 /** Counts what it does to known shoppers' `buyers` that the stored rows `before` become `after`. */
 export async function countBuyers(
-  { trx, ledger: { calendar } }: Write,
+  { pipeline, ledger: { calendar } }: Write,
   changed: { before: readonly OrderRow[]; after: readonly OrderRow[] },
   counter: Counter,
   isNew: (shopper: number) => boolean,
@@ -34,7 +34,7 @@ export async function countBuyers(
   const asked = [...purchases.values()].filter(({ holder }) => !isNew(holder));
   if (asked.length > 0) {
     // Only the earliest of the other lines matters, and at most the changing ones come before it.
-    const { rows } = await sql<LineColumns & { place: number }>`
+    const rows = await pipeline.ask(sql<LineColumns & { place: number }>`
       select place, found.* from ${given(asked, {
         ...ACCOUNT_COLUMNS,
         place: ['integer', (_, index) => index],
@@ -47,7 +47,7 @@ export async function countBuyers(
           and occurred_at_ms >= from_ms and occurred_at_ms < to_ms and quantity_left > 0
         order by occurred_at_ms, cell limit given.most
       ) as found
-    `.execute(trx);
+    `);
     const changing = new Set(changed.before.map(rowKey));
     for (const row of rows) if (!changing.has(rowKey(row))) asked[row.place]?.others.push(row);
   }

@@ -13,7 +13,8 @@ import {
 } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf, given, listText } from '../database/bulk.ts';
-import { COPY_NULL, copyInto, copyJson, copyText } from '../database/copy.ts';
+import { COPY_NULL, copyJson, copyText } from '../database/copy.ts';
+import type { Pipeline } from '../database/pipeline.ts';
 import type { Db, Tables } from '../database/tables.ts';
 
 export type StoredRow = Tables['order_lines'];
@@ -139,13 +140,13 @@ function copyLineOf(row: OrderRow): string {
 
 export const isSameRow = (a: OrderRow, b: OrderRow) => copyLineOf(a) === copyLineOf(b);
 
-export const insertOrderRows = (trx: Db, rows: readonly OrderRow[]) =>
-  copyInto(trx, 'order_lines', rows, copyLineOf);
+export const insertOrderRows = (pipeline: Pipeline, rows: readonly OrderRow[]) =>
+  pipeline.copy('order_lines', rows, copyLineOf);
 
-export async function deleteOrderRows(trx: Db, rows: readonly OrderRow[]): Promise<void> {
+export function deleteOrderRows(pipeline: Pipeline, rows: readonly OrderRow[]): void {
   if (rows.length === 0) return;
-  await sql`
+  pipeline.send(sql`
     delete from order_lines using ${given(rows, { order_id: ['id', (row) => row.order_id], sku: ['text', (row) => row.sku] })}
     where (order_lines.order_id, order_lines.sku) = (given.order_id, given.sku)
-  `.execute(trx);
+  `);
 }

@@ -18,7 +18,6 @@ import {
   type Rules,
   type Sale,
   type SaleEvent,
-  type ShopEvent,
   type Statement,
   shopperOf,
   sumOf,
@@ -73,16 +72,15 @@ export class SalesDesk {
     this.#store = new OrderStore(write, rules);
   }
 
-  /** Loads every order that the events name, or that a cancel which names none may take from. */
+  /** Loads every order that the sales name, or that a cancel which names none may take from. */
   static async open(
     write: Write,
-    events: readonly ShopEvent[],
-    actorOf: (event: ShopEvent) => Actor,
+    sales: readonly SaleEvent[],
+    actorOf: (event: SaleEvent) => Actor,
     lookups: Lookups,
     rules: Rules,
   ) {
     const desk = new SalesDesk(write, lookups, rules);
-    const sales = events.filter((event) => 'items' in event);
     const loose = sales.filter(mayBeLoose);
     const wanted = loose.flatMap((event) =>
       event.items.map(({ productId: sku, quantity: units = 1 }) => {

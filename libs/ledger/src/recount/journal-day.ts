@@ -112,11 +112,11 @@ export class JournalDay {
       }
       return async () => {
         if (after.length === 0) return;
-        await removeMarks(
+        removeMarks(
           write,
           before.filter(({ state }) => state & STATE.marked),
         );
-        await addMarks(
+        addMarks(
           write,
           after.filter(({ state }) => state & STATE.marked),
           true,

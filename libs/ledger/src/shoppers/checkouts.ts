@@ -35,7 +35,7 @@ export async function noteCheckouts(ledger: Ledger, checkouts: readonly Checkout
       ],
       buyer_key: ['bigint', ([, own]) => keyOf(own.find((each) => each.buyer)?.buyer)],
     });
-    await standIns.save();
+    standIns.save();
     await sql`
       insert into checkouts select *, ${ledger.clock()}::bigint from ${rows}
       on conflict (reference) do update set

@@ -7,6 +7,7 @@ import { readRules } from '../exclusions/rules.ts';
 import type { Ledger } from '../ledger.ts';
 import { type Write, write } from '../log/write.ts';
 import { asEither, findKeys, hashedId } from './ids.ts';
+import { announceLostKeys } from './key-cache.ts';
 
 export interface ErasedId {
   /** Null for an id that had no key. */
@@ -49,6 +50,7 @@ export function eraseShopper(ledger: Ledger, id: string, by = COMMAND_LINE): Pro
     const { rows: unlinked } = await sql<{ key: number; id: string }>`
       delete from shopper_keys where key = ${anyOf(keys, 'bigint')} returning key, id
     `.execute(trx);
+    announceLostKeys(current);
     const erased = [...unlinked, ...ownIds.flatMap((each) => (own.has(each) ? [] : { key: null, id: each }))];
 
     await keepErasedOut(current, unlinked);

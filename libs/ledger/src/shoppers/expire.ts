@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import type { Ledger } from '../ledger.ts';
 import { write } from '../log/write.ts';
 import { sweep } from '../upkeep/sweep.ts';
+import { announceLostKeys } from './key-cache.ts';
 import { SEEN_DAY_STEP } from './stand-ins.ts';
 
 /** Longer than an exposure waits in a server's memory. */
@@ -14,7 +15,9 @@ export async function expireStandIns(ledger: Ledger, beforeMs: number, signal?: 
   const isExpired = sql`seen_day < ${calendar.dayOf(beforeMs) - SEEN_DAY_STEP}`;
   // As a writer, or a key could go between a batch's looking it up and using it.
   await sweep(db, 'shopper_keys', isExpired, signal, (remove) =>
-    write(ledger, ({ trx }) => remove.execute(trx)),
+    write(ledger, async (current) => {
+      if ((await remove.execute(current.trx)).numAffectedRows) announceLostKeys(current);
+    }),
   );
   const isGone = (column: string) => sql`not exists (select from shopper_keys where key = ${sql.id(column)})`;
   await sweep(db, 'logins', sql`(${isGone('user_key')} or ${isGone('session_key')})`, signal);

@@ -32,7 +32,7 @@ export async function identify(ledger: Ledger, identities: readonly Identity[]):
       ...identity,
       ...standIns.actorOf(identity, identity.atMs, false),
     }));
-    await standIns.save();
+    standIns.save();
     const sessionKeys = anyOf(
       actors.map(({ session }) => session),
       'bigint',

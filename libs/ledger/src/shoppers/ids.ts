@@ -10,6 +10,9 @@ export const asSession = (sessionId: string) => `s:${sessionId}`;
 /** For an id that an operator gives, which may be either. */
 export const asEither = (id: string) => [asUser(id), asSession(id)];
 
+export const withoutPrefix = (prefixed: string) =>
+  ({ id: prefixed.slice(2), kind: prefixed.startsWith(asUser('')) ? 'user' : 'session' }) as const;
+
 const HASHED = 'x:';
 
 /** All that is kept of an erased id, where it must be known again. One that is erased again is hashed already. */
@@ -19,30 +22,29 @@ export const isHashed = sql<boolean>`starts_with(id, ${HASHED})`;
 
 export type KeyRow = Tables['shopper_keys'];
 
-async function selectByPlace(trx: Db, ids: readonly string[]) {
-  const { rows } = await sql<Omit<KeyRow, 'id'> & { place: number }>`
+function selectByPlace({ pipeline }: Write, ids: readonly string[]) {
+  return pipeline.ask(sql<Omit<KeyRow, 'id'> & { place: number }>`
     select place, key, first_seen_ms, seen_day
     from ${given(ids, { id: ['id', (id) => id], place: ['integer', (_, index) => index] })}
     join shopper_keys using (id)
-  `.execute(trx);
-  return rows;
+  `);
 }
 
 /** The rows of those prefixed ids that have a key. `mayBeErased` also finds the excluded by their hashes. */
-export async function findKeys({ trx, ledger }: Write, ids: readonly string[], mayBeErased: boolean) {
+export async function findKeys(write: Write, ids: readonly string[], mayBeErased: boolean) {
   const found = new Map<string, Omit<KeyRow, 'id'>>();
   if (ids.length === 0) return found;
-  for (const row of await selectByPlace(trx, ids)) found.set(ids[row.place] as string, row);
+  for (const row of await selectByPlace(write, ids)) found.set(ids[row.place] as string, row);
   const missing = mayBeErased ? ids.filter((id) => !found.has(id)) : [];
   if (missing.length === 0) return found;
-  const hashes = missing.map((id) => hashedId(ledger.shopId, id));
-  for (const row of await selectByPlace(trx, hashes)) found.set(missing[row.place] as string, row);
+  const hashes = missing.map((id) => hashedId(write.ledger.shopId, id));
+  for (const row of await selectByPlace(write, hashes)) found.set(missing[row.place] as string, row);
   return found;
 }
 
-export async function insertKeys(trx: Db, rows: readonly KeyRow[]): Promise<void> {
+export function insertKeys({ pipeline }: Write, rows: readonly KeyRow[]): void {
   if (rows.length === 0) return;
-  await sql`
+  pipeline.send(sql`
     insert into shopper_keys (key, id, first_seen_ms, seen_day)
     select * from ${given(rows, {
       key: ['bigint', (row) => row.key],
@@ -50,7 +52,7 @@ export async function insertKeys(trx: Db, rows: readonly KeyRow[]): Promise<void
       first_seen_ms: ['bigint', (row) => row.first_seen_ms],
       seen_day: ['integer', (row) => row.seen_day],
     })}
-  `.execute(trx);
+  `);
 }
 
 export interface KnownShopper {
@@ -65,9 +67,6 @@ export async function identifyShoppers(db: Db, keys: Iterable<number>): Promise<
     select * from shopper_keys where key = ${anyOf(keys, 'bigint')} and not ${isHashed}
   `.execute(db);
   return new Map(
-    rows.map(({ key, id, first_seen_ms: firstSeenMs }) => [
-      key,
-      { id: id.slice(2), kind: id.startsWith(asUser('')) ? 'user' : 'session', firstSeenMs },
-    ]),
+    rows.map(({ key, id, first_seen_ms: firstSeenMs }) => [key, { ...withoutPrefix(id), firstSeenMs }]),
   );
 }

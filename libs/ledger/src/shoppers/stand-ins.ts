@@ -3,7 +3,8 @@ import { sql } from 'kysely';
 import { given } from '../database/bulk.ts';
 import { readRules } from '../exclusions/rules.ts';
 import type { Write } from '../log/write.ts';
-import { asSession, asUser, findKeys, insertKeys, type KeyRow } from './ids.ts';
+import { asSession, asUser, findKeys, insertKeys, type KeyRow, withoutPrefix } from './ids.ts';
+import type { KeyCache, RecentRows } from './key-cache.ts';
 
 /** A key's day of receipt is brought up to date this seldom, so that a returning shopper usually costs no write. */
 export const SEEN_DAY_STEP = 15;
@@ -13,8 +14,10 @@ export class StandIns {
   readonly #write: Write;
   readonly #today: number;
   readonly #lastStoredKey: number;
+  readonly #recent: ReturnType<KeyCache['at']>;
   readonly #users = new Map<string, KeyRow>();
   readonly #sessions = new Map<string, KeyRow>();
+  readonly #lookedUp: KeyRow[] = [];
   readonly #added: KeyRow[] = [];
   readonly #changed = new Set<KeyRow>();
   readonly #logins = new Map<string, Actor>();
@@ -23,20 +26,31 @@ export class StandIns {
     this.#write = write;
     this.#today = write.ledger.calendar.dayOf(write.ledger.clock());
     this.#lastStoredKey = write.head.last_shopper_key;
+    this.#recent = write.ledger.shopperKeys.at(write.head);
   }
 
   static async load(write: Write, shoppers: readonly Shopper[]): Promise<StandIns> {
     const standIns = new StandIns(write);
-    const rows: KeyRow[] = [];
-    const note = (known: Map<string, KeyRow>, id: string | undefined, prefixed: typeof asUser) => {
+    const rows = standIns.#lookedUp;
+    const note = (
+      known: Map<string, KeyRow>,
+      recent: RecentRows,
+      id: string | undefined,
+      prefixed: typeof asUser,
+    ) => {
       if (id === undefined || known.has(id)) return;
-      const row = { key: NOBODY, id: prefixed(id), first_seen_ms: null, seen_day: standIns.#today };
-      known.set(id, row);
-      rows.push(row);
+      const cached = recent.get(id);
+      // A dry run's snapshot may be older than the cache.
+      if (cached && !standIns.isNew(cached.key)) known.set(id, { ...cached });
+      else {
+        const row = { key: NOBODY, id: prefixed(id), first_seen_ms: null, seen_day: standIns.#today };
+        known.set(id, row);
+        rows.push(row);
+      }
     };
     for (const { userId, sessionId } of shoppers) {
-      note(standIns.#users, userId, asUser);
-      note(standIns.#sessions, sessionId, asSession);
+      note(standIns.#users, standIns.#recent.user, userId, asUser);
+      note(standIns.#sessions, standIns.#recent.session, sessionId, asSession);
     }
     const { hasErased } = await readRules(write);
     const found = await findKeys(
@@ -80,26 +94,36 @@ export class StandIns {
     return { user, session };
   }
 
-  async save(): Promise<void> {
-    const { trx } = this.#write;
-    await insertKeys(trx, this.#added);
+  save(): void {
+    const { pipeline } = this.#write;
+    insertKeys(this.#write, this.#added);
     if (this.#changed.size > 0) {
-      await sql`
-        update shopper_keys set first_seen_ms = given.first_seen_ms, seen_day = given.seen_day
+      pipeline.send(sql`
+        update shopper_keys set first_seen_ms = least(shopper_keys.first_seen_ms, given.first_seen_ms),
+          seen_day = case when shopper_keys.seen_day is not null and given.seen_day is not null
+            then greatest(shopper_keys.seen_day, given.seen_day) end
         from ${given([...this.#changed], {
           key: ['bigint', (row) => row.key],
           first_seen_ms: ['bigint', (row) => row.first_seen_ms],
           seen_day: ['integer', (row) => row.seen_day],
         })}
         where shopper_keys.key = given.key
-      `.execute(trx);
+      `);
     }
     if (this.#logins.size === 0) return;
-    await sql`
+    pipeline.send(sql`
       insert into logins select * from ${given([...this.#logins.values()], {
         user_key: ['bigint', (login) => login.user],
         session_key: ['bigint', (login) => login.session],
       })} on conflict do nothing
-    `.execute(trx);
+    `);
+  }
+
+  /** Call once the write has committed, to spare later ones the lookups. */
+  remember(): void {
+    for (const row of this.#lookedUp.concat([...this.#changed])) {
+      const { kind, id } = withoutPrefix(row.id);
+      if (row.key !== NOBODY) this.#recent[kind].set(id, row);
+    }
   }
 }

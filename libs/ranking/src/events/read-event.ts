@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { readAge, readGender } from '../audience.ts';
 import { readId, readIdOrNone, readRealId } from '../ids.ts';
 import { InputError } from '../input-error.ts';
@@ -107,6 +108,7 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
   const pickFields = createFieldPicker(spellings);
   const pickItem = createItemPicker(spellings);
   const typeNamed = createTypeLookup(spellings);
+  const schema = z.compile(eventSchema);
 
   return (raw, arrival) => {
     if (!isObject(raw)) throw new InputError('an event must be a JSON object');
@@ -131,7 +133,7 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
       });
     }
 
-    const input = validate(eventSchema, fields);
+    const input = validate(schema, fields);
     const orderId = readIdOrNone('orderId', input.orderId);
     // Under a placeholder, different events would pass for one. An order's own id prevents that.
     const eventId = (type === 'order' && orderId ? readId : readRealId)('eventId', input.eventId);

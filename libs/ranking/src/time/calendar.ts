@@ -35,6 +35,9 @@ export function mondayOf(wallMs: number): number {
 export class Calendar {
   readonly timeZone: string;
   readonly #offsetsMs: LRUCache<number, number>;
+  /** Times come in runs that share a slot. */
+  #lastSlot = Number.NaN;
+  #lastOffsetMs = 0;
 
   constructor(timeZone: string) {
     if (!IANAZone.isValidZone(timeZone)) {
@@ -50,7 +53,12 @@ export class Calendar {
   }
 
   #offsetMs(ms: number): number {
-    return this.#offsetsMs.memo(Math.floor(ms / SLOT_MS));
+    const slot = Math.floor(ms / SLOT_MS);
+    if (slot !== this.#lastSlot) {
+      this.#lastOffsetMs = this.#offsetsMs.memo(slot);
+      this.#lastSlot = slot;
+    }
+    return this.#lastOffsetMs;
   }
 
   toWall(ms: number): number {

@@ -48,7 +48,7 @@ export async function carryExperiments(ledger: Ledger, trx: Db): Promise<void> {
         state: STATE.admitted,
       }),
     );
-    await standIns.save();
-    await appendToJournal(write, facts);
+    standIns.save();
+    appendToJournal(write, facts);
   });
 }

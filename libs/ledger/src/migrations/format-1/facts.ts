@@ -13,7 +13,8 @@ import { writeBatches } from './batches.ts';
 
 /** They are in the totals already, even those of an import whose undo was interrupted. */
 async function storeVotes(write: Write, votes: readonly Vote[]): Promise<void> {
-  await (await castVotes(write, votes, new Rules([], new Set()), { add() {} }, () => false))();
+  const save = await castVotes(write, votes, new Rules([], new Set()), { add() {} }, () => false);
+  save();
 }
 
 export function carryVotes(ledger: Ledger, trx: Db): Promise<void> {
@@ -37,7 +38,7 @@ export function carryVotes(ledger: Ledger, trx: Db): Promise<void> {
         sku: vote.productId,
       }),
     );
-    await standIns.save();
+    standIns.save();
     await storeVotes(write, votes);
   });
 }
@@ -70,7 +71,7 @@ export function carryImportedSums(ledger: Ledger, trx: Db): Promise<void> {
     // What was counted under an id that has since become a variant has moved to its product.
     const owners = await readVariantOwners(trx, new Set(facts.map((fact) => fact.sku)));
     for (const fact of facts) fact.productId = owners.get(fact.sku) ?? fact.sku;
-    await appendToJournal(write, facts);
+    appendToJournal(write, facts);
     await storeVotes(
       write,
       facts.filter(({ type }) => type === 'like' || type === 'unlike'),

@@ -117,7 +117,7 @@ export function carryOrders(ledger: Ledger, trx: Db): Promise<void> {
         orderId,
         own.map((cancel) => cancelStatement(cancel, bySku.get(`${orderId}\n${cancel.sku}`), ledger.clock())),
       );
-    await standIns.save();
+    standIns.save();
     await (await store.count(write.changes, standIns.isNew))();
   });
 }
