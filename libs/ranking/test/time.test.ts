@@ -60,6 +60,8 @@ test.each([
   ['2026-04-10 15:04:05 UTC', '2026-04-10T15:04:05Z'],
   ['2026-04-10 15:04:05.123456', '2026-04-10T14:04:05.123Z'],
   ['20260410T150405-0330', '2026-04-10T18:34:05Z'],
+  ['2024-02-29T23:59:60.0019-03:30', '2024-03-01T03:30:00.001Z'],
+  ['2026-04-30T23:59:59.999999999+09:00', '2026-04-30T14:59:59.999Z'],
   ['2026-01-10', '2026-01-10T00:00:00Z'],
   ['2026-10-25T01:30', '2026-10-25T00:30:00Z'],
   ['2026-03-29T01:30', '2026-03-29T01:30:00Z'],
@@ -69,12 +71,20 @@ test.each([
   expect(readInstant('occurredAt', given, london)).toBe(ms(expected));
 });
 
-test.each(['2026-02-30', '2026-04-10T25:00', '10/04/2026', 'now', -1, 20260410, '2026-04-10T10:00+99'])(
-  '%s is not a time',
-  (given) => {
-    expect(() => readInstant('occurredAt', given, london)).toThrow(/occurredAt .* is not a time/);
-  },
-);
+test.each([
+  '2026-02-30',
+  '2026-02-29T10:00:00Z',
+  '2026-04-31T10:00:00Z',
+  '2026-04-10T10:00:00+24:00',
+  '2026-04-10T25:00',
+  '10/04/2026',
+  'now',
+  -1,
+  20260410,
+  '2026-04-10T10:00+99',
+])('%s is not a time', (given) => {
+  expect(() => readInstant('occurredAt', given, london)).toThrow(/occurredAt .* is not a time/);
+});
 
 test('a half-life of a day halves each older day', () => {
   const spec = { period: 'WEEKLY', decay: { halfLifeHours: 24, steps: 1024 } } as const;

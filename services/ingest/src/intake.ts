@@ -29,6 +29,11 @@ export interface Delivery extends Omit<Arrival, 'nowMs'> {
   raw: unknown;
 }
 
+type Reading = ShopEvent | InputError | 'accepted' | 'ignored';
+
+const isEvent = (each: Reading): each is ShopEvent =>
+  typeof each !== 'string' && !(each instanceof InputError);
+
 /** The one way in for live events, whatever brought them. */
 export interface Intake {
   /** Resolves once the accepted events are durable. One bad event never blocks the others. */
@@ -55,40 +60,44 @@ export function createIntake(ledger: Ledger, { clock, metrics }: Context): Intak
     },
   });
 
+  function read(source: string, deliveries: readonly Delivery[]): Promise<Reading[]> {
+    const nowMs = clock();
+    const route = ROUTES.find((each) => each === source);
+    return mapInTurns(deliveries, ({ raw, sentAtMs, typeName, eventId }) => {
+      if (raw instanceof InputError) return raw;
+      if (raw === IGNORED || raw === STORED) return raw === STORED ? 'accepted' : 'ignored';
+      if (raw instanceof ReadEvent) return raw.event;
+      return orInputError(() => {
+        const event = readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route });
+        return event === 'ignored' ? event : checkSale(event, raw as object, typeName);
+      });
+    });
+  }
+
+  async function store(source: string, readings: Reading[], bookmark: Bookmark | undefined) {
+    const outcomes = await queue.submit(readings.filter(isEvent), bookmark);
+    const receipt: EventReceipt = { accepted: 0, duplicates: 0, ignored: 0, rejected: [] };
+    let next = 0;
+    readings.forEach((each, index) => {
+      const outcome = isEvent(each) ? outcomes[next++] : each;
+      if (outcome instanceof InputError) receipt.rejected.push({ index, reason: outcome.message });
+      else if (outcome) receipt[outcome === 'duplicate' ? 'duplicates' : outcome]++;
+    });
+    const { accepted, duplicates: duplicate, ignored, rejected } = receipt;
+    for (const [outcome, count] of Object.entries({
+      accepted,
+      duplicate,
+      ignored,
+      rejected: rejected.length,
+    }))
+      counter.inc({ source, outcome }, count);
+    return receipt;
+  }
+
   return {
     refuseIfFull: () => queue.refuseIfFull(),
-    async take(source, deliveries, bookmark) {
-      const nowMs = clock();
-      const route = ROUTES.find((each) => each === source);
-      const read = await mapInTurns(deliveries, ({ raw, sentAtMs, typeName, eventId }) => {
-        if (raw instanceof InputError) return raw;
-        if (raw === IGNORED || raw === STORED) return raw === STORED ? 'accepted' : 'ignored';
-        if (raw instanceof ReadEvent) return raw.event;
-        return orInputError(() => {
-          const event = readEvent(raw, { nowMs, sentAtMs, typeName, eventId, route });
-          return event === 'ignored' ? event : checkSale(event, raw as object, typeName);
-        });
-      });
-      const isEvent = (each: (typeof read)[number]): each is ShopEvent =>
-        typeof each !== 'string' && !(each instanceof InputError);
-      const outcomes = (await queue.submit(read.filter(isEvent), bookmark)).values();
-
-      const receipt: EventReceipt = { accepted: 0, duplicates: 0, ignored: 0, rejected: [] };
-      for (const [index, each] of read.entries()) {
-        const outcome = isEvent(each) ? outcomes.next().value : each;
-        if (outcome instanceof InputError) receipt.rejected.push({ index, reason: outcome.message });
-        else if (outcome) receipt[outcome === 'duplicate' ? 'duplicates' : outcome]++;
-      }
-      const { accepted, duplicates: duplicate, ignored, rejected } = receipt;
-      for (const [outcome, count] of Object.entries({
-        accepted,
-        duplicate,
-        ignored,
-        rejected: rejected.length,
-      })) {
-        counter.inc({ source, outcome }, count);
-      }
-      return receipt;
-    },
+    // An async function would hold the parsed messages until the commit, long enough for the collector to copy them twice.
+    take: (source, deliveries, bookmark) =>
+      read(source, deliveries).then((readings) => store(source, readings, bookmark)),
   };
 }

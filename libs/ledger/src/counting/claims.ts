@@ -56,7 +56,8 @@ export class Claims {
 
   claimantsOf(key: string | undefined): readonly number[] {
     if (key === undefined) return NOBODYS;
-    return this.#added.has(key) ? [this.#importId] : (this.#stored.get(key) ?? NOBODYS);
+    if (this.#added.has(key)) return [this.#importId];
+    return (this.#stored.size > 0 && this.#stored.get(key)) || NOBODYS;
   }
 
   add(key: string): void {

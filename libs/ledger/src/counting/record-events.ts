@@ -56,17 +56,14 @@ async function takeEvents(current: Write, batch: Batch) {
     loadMemory(current, batch, lookingUp, rules),
     StandIns.load(current, events),
   );
-  const actorOf = (event: ShopEvent) =>
-    standIns.actorOf(
-      event,
-      event.occurredAtMs,
-      importId !== NO_IMPORT || !(event.type === 'view' || event.type === 'cart'),
-    );
+  const isForGood = ({ type }: ShopEvent) => importId !== NO_IMPORT || !(type === 'view' || type === 'cart');
+  const actorOf = (sale: SaleEvent) => standIns.actorOf(sale, sale.occurredAtMs, isForGood(sale));
   const sales = events.filter(
     (event, index): event is SaleEvent => 'items' in event && memory.originOf(index) !== 'duplicate',
   );
   const desk = await SalesDesk.open(current, sales, actorOf, lookups, rules);
 
+  const hasRoomFor = (sku: string) => products.hasRoomFor(sku);
   const facts: NewFact[] = [];
   /** For each fact, the index of its event. */
   const sources: number[] = [];
@@ -74,10 +71,10 @@ async function takeEvents(current: Write, batch: Batch) {
     const origin = memory.originOf(index);
     if (origin === 'duplicate') return origin;
     const skus = skusOf(event);
-    if (!skus.every((sku) => products.hasRoomFor(sku)))
+    if (!skus.every(hasRoomFor))
       return new InputError(`a shop's events may name up to ${MAX_PRODUCT_IDS} different product ids`);
     const { type, occurredAtMs, route } = event;
-    const { user, session } = actorOf(event);
+    const { user, session } = standIns.actorAt(index, occurredAtMs, isForGood(event));
     const { behind } = origin;
     const cell = lookups.cellOf(event);
     const day = ledger.calendar.dayOf(occurredAtMs);

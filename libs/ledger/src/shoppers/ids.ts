@@ -10,9 +10,6 @@ export const asSession = (sessionId: string) => `s:${sessionId}`;
 /** For an id that an operator gives, which may be either. */
 export const asEither = (id: string) => [asUser(id), asSession(id)];
 
-export const withoutPrefix = (prefixed: string) =>
-  ({ id: prefixed.slice(2), kind: prefixed.startsWith(asUser('')) ? 'user' : 'session' }) as const;
-
 const HASHED = 'x:';
 
 /** All that is kept of an erased id, where it must be known again. One that is erased again is hashed already. */
@@ -67,6 +64,9 @@ export async function identifyShoppers(db: Db, keys: Iterable<number>): Promise<
     select * from shopper_keys where key = ${anyOf(keys, 'bigint')} and not ${isHashed}
   `.execute(db);
   return new Map(
-    rows.map(({ key, id, first_seen_ms: firstSeenMs }) => [key, { ...withoutPrefix(id), firstSeenMs }]),
+    rows.map(({ key, id, first_seen_ms: firstSeenMs }) => [
+      key,
+      { id: id.slice(2), kind: id.startsWith(asUser('')) ? 'user' : 'session', firstSeenMs },
+    ]),
   );
 }

@@ -3,23 +3,27 @@ import { sql } from 'kysely';
 import { given } from '../database/bulk.ts';
 import { readRules } from '../exclusions/rules.ts';
 import type { Write } from '../log/write.ts';
-import { asSession, asUser, findKeys, insertKeys, type KeyRow, withoutPrefix } from './ids.ts';
-import type { KeyCache, RecentRows } from './key-cache.ts';
+import { asSession, asUser, findKeys, insertKeys } from './ids.ts';
+import type { RecentStandIns, StandIn } from './key-cache.ts';
 
 /** A key's day of receipt is brought up to date this seldom, so that a returning shopper usually costs no write. */
 export const SEEN_DAY_STEP = 15;
+
+const prefixedId = ({ kind, id }: StandIn) => (kind === 'user' ? asUser(id) : asSession(id));
 
 /** The numbers that stand in for a batch's user and session ids. An id that has none gets one when it is used. */
 export class StandIns {
   readonly #write: Write;
   readonly #today: number;
   readonly #lastStoredKey: number;
-  readonly #recent: ReturnType<KeyCache['at']>;
-  readonly #users = new Map<string, KeyRow>();
-  readonly #sessions = new Map<string, KeyRow>();
-  readonly #lookedUp: KeyRow[] = [];
-  readonly #added: KeyRow[] = [];
-  readonly #changed = new Set<KeyRow>();
+  readonly #recent: RecentStandIns;
+  readonly #byId = { user: new Map<string, StandIn>(), session: new Map<string, StandIn>() };
+  /** In the order of the loaded shoppers. */
+  readonly #users: (StandIn | undefined)[] = [];
+  readonly #sessions: (StandIn | undefined)[] = [];
+  readonly #uncached: StandIn[] = [];
+  readonly #added: StandIn[] = [];
+  readonly #changed = new Set<StandIn>();
   readonly #logins = new Map<string, Actor>();
 
   private constructor(write: Write) {
@@ -31,81 +35,110 @@ export class StandIns {
 
   static async load(write: Write, shoppers: readonly Shopper[]): Promise<StandIns> {
     const standIns = new StandIns(write);
-    const rows = standIns.#lookedUp;
-    const note = (
-      known: Map<string, KeyRow>,
-      recent: RecentRows,
-      id: string | undefined,
-      prefixed: typeof asUser,
-    ) => {
-      if (id === undefined || known.has(id)) return;
-      const cached = recent.get(id);
-      // A dry run's snapshot may be older than the cache.
-      if (cached && !standIns.isNew(cached.key)) known.set(id, { ...cached });
-      else {
-        const row = { key: NOBODY, id: prefixed(id), first_seen_ms: null, seen_day: standIns.#today };
-        known.set(id, row);
-        rows.push(row);
-      }
-    };
-    for (const { userId, sessionId } of shoppers) {
-      note(standIns.#users, standIns.#recent.user, userId, asUser);
-      note(standIns.#sessions, standIns.#recent.session, sessionId, asSession);
-    }
+    standIns.#note(shoppers);
     const { hasErased } = await readRules(write);
-    const found = await findKeys(
-      write,
-      rows.map((row) => row.id),
-      hasErased,
-    );
-    for (const row of rows) {
-      const stored = found.get(row.id);
+    const ids = standIns.#uncached.map(prefixedId);
+    const found = await findKeys(write, ids, hasErased);
+    if (found.size === 0) return standIns;
+    for (const [at, standIn] of standIns.#uncached.entries()) {
+      const stored = found.get(ids[at] as string);
       if (!stored) continue;
-      row.key = stored.key;
-      row.first_seen_ms = stored.first_seen_ms;
-      row.seen_day = stored.seen_day;
+      standIn.key = stored.key;
+      standIn.firstSeenMs = stored.first_seen_ms;
+      standIn.seenDay = stored.seen_day;
     }
     return standIns;
+  }
+
+  #note(shoppers: readonly Shopper[]): void {
+    for (const { userId, sessionId } of shoppers) {
+      this.#users.push(this.#find('user', userId));
+      this.#sessions.push(this.#find('session', sessionId));
+    }
+  }
+
+  #find(kind: StandIn['kind'], id: string | undefined): StandIn | undefined {
+    if (id === undefined) return undefined;
+    const noted = this.#byId[kind].get(id);
+    if (noted) return noted;
+    const standIn: StandIn = { kind, id, key: NOBODY, firstSeenMs: null, seenDay: this.#today };
+    this.#byId[kind].set(id, standIn);
+    const cached = this.#recent[kind].get(id);
+    // A dry run's snapshot may be older than the cache.
+    if (cached && !this.isNew(cached.key)) {
+      standIn.key = cached.key;
+      standIn.firstSeenMs = cached.firstSeenMs;
+      standIn.seenDay = cached.seenDay;
+    } else this.#uncached.push(standIn);
+    return standIn;
   }
 
   /** Whether this batch is the first to name the shopper. */
   isNew = (key: number): boolean => key > this.#lastStoredKey;
 
-  #use(row: KeyRow | undefined, atMs: number | undefined, isForGood: boolean): number {
-    if (!row) return NOBODY;
-    if (row.key === NOBODY) {
-      row.key = ++this.#write.head.last_shopper_key;
-      this.#added.push(row);
+  #use(standIn: StandIn | undefined, atMs: number | undefined, isForGood: boolean): number {
+    if (!standIn) return NOBODY;
+    if (standIn.key === NOBODY) {
+      standIn.key = ++this.#write.head.last_shopper_key;
+      this.#added.push(standIn);
     }
-    const isEarlier = atMs !== undefined && atMs < (row.first_seen_ms ?? Number.POSITIVE_INFINITY);
-    const lastsLonger = row.seen_day !== null && (isForGood || row.seen_day + SEEN_DAY_STEP < this.#today);
-    if (isEarlier) row.first_seen_ms = atMs;
-    if (lastsLonger) row.seen_day = isForGood ? null : this.#today;
-    if ((isEarlier || lastsLonger) && !this.isNew(row.key)) this.#changed.add(row);
-    return row.key;
+    const { key, firstSeenMs, seenDay } = standIn;
+    const isEarlier = atMs !== undefined && (firstSeenMs === null || atMs < firstSeenMs);
+    const lastsLonger = seenDay !== null && (isForGood || seenDay + SEEN_DAY_STEP < this.#today);
+    if (isEarlier) standIn.firstSeenMs = atMs;
+    if (lastsLonger) standIn.seenDay = isForGood ? null : this.#today;
+    if ((isEarlier || lastsLonger) && !this.isNew(key)) this.#changed.add(standIn);
+    return key;
   }
 
   /** For a shopper that was loaded, seen at `atMs`. `isForGood` says that the key goes into something kept for good. */
   actorOf({ userId, sessionId }: Shopper, atMs: number | undefined, isForGood: boolean): Actor {
-    const user = userId === undefined ? NOBODY : this.#use(this.#users.get(userId), atMs, isForGood);
-    const session =
-      sessionId === undefined ? NOBODY : this.#use(this.#sessions.get(sessionId), atMs, isForGood);
+    const { user, session } = this.#byId;
+    return this.#actor(
+      userId === undefined ? undefined : user.get(userId),
+      sessionId === undefined ? undefined : session.get(sessionId),
+      atMs,
+      isForGood,
+    );
+  }
+
+  /** The same for the `index`th of the loaded shoppers, which spares looking their ids up again. */
+  actorAt(index: number, atMs: number | undefined, isForGood: boolean): Actor {
+    return this.#actor(this.#users[index], this.#sessions[index], atMs, isForGood);
+  }
+
+  #actor(
+    ofUser: StandIn | undefined,
+    ofSession: StandIn | undefined,
+    atMs: number | undefined,
+    isForGood: boolean,
+  ): Actor {
+    const user = this.#use(ofUser, atMs, isForGood);
+    const session = this.#use(ofSession, atMs, isForGood);
     if (user !== NOBODY && session !== NOBODY) this.#logins.set(`${user} ${session}`, { user, session });
     return { user, session };
   }
 
   save(): void {
     const { pipeline } = this.#write;
-    insertKeys(this.#write, this.#added);
+    insertKeys(
+      this.#write,
+      this.#added.map((each) => ({
+        key: each.key,
+        id: prefixedId(each),
+        first_seen_ms: each.firstSeenMs,
+        seen_day: each.seenDay,
+      })),
+    );
     if (this.#changed.size > 0) {
       pipeline.send(sql`
         update shopper_keys set first_seen_ms = least(shopper_keys.first_seen_ms, given.first_seen_ms),
           seen_day = case when shopper_keys.seen_day is not null and given.seen_day is not null
             then greatest(shopper_keys.seen_day, given.seen_day) end
         from ${given([...this.#changed], {
-          key: ['bigint', (row) => row.key],
-          first_seen_ms: ['bigint', (row) => row.first_seen_ms],
-          seen_day: ['integer', (row) => row.seen_day],
+          key: ['bigint', (each) => each.key],
+          first_seen_ms: ['bigint', (each) => each.firstSeenMs],
+          seen_day: ['integer', (each) => each.seenDay],
         })}
         where shopper_keys.key = given.key
       `);
@@ -121,9 +154,7 @@ export class StandIns {
 
   /** Call once the write has committed, to spare later ones the lookups. */
   remember(): void {
-    for (const row of this.#lookedUp.concat([...this.#changed])) {
-      const { kind, id } = withoutPrefix(row.id);
-      if (row.key !== NOBODY) this.#recent[kind].set(id, row);
-    }
+    for (const standIn of [...this.#uncached, ...this.#changed])
+      if (standIn.key !== NOBODY) this.#recent[standIn.kind].set(standIn.id, standIn);
   }
 }

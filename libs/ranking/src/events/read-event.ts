@@ -133,7 +133,8 @@ export function createEventReader(spellings: ShopSpellings, calendar: Calendar):
       });
     }
 
-    const input = validate(schema, fields);
+    // Checking alone copies nothing. Only a fault needs the parse, which describes it.
+    const input = z.validate(schema, fields) ? (fields as EventInput) : validate(eventSchema, fields);
     const orderId = readIdOrNone('orderId', input.orderId);
     // Under a placeholder, different events would pass for one. An order's own id prevents that.
     const eventId = (type === 'order' && orderId ? readId : readRealId)('eventId', input.eventId);

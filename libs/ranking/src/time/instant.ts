@@ -6,6 +6,9 @@ import { Calendar, DAY_MS, HOUR_MS, MINUTE_MS } from './calendar.ts';
 // One pattern in place of a date library's parser, which takes longer than all the rest of an event.
 const ISO_8601 =
   /^(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d{1,9}))?)?)? ?(?:(Z|UTC)|([+-])(\d\d)(?::?(\d\d))?)?)?$/i;
+/** As most programs write it. `Date.parse` reads that twice as fast, but takes 30 February for a day in March. */
+const PLAIN_RFC_3339 =
+  /^[12]\d{3}-(?!02-29|02-3|(?:0[469]|11)-31)\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:\d\d)$/;
 const EPOCH = /^\d{9,19}(\.\d+)?$/;
 /** As Java's ZonedDateTime writes it, and RFC 9557: `2026-04-10T15:04:05+09:00[Asia/Seoul]`. */
 const WITH_ZONE = /^([^[]{1,40})\[!?([\w/+:-]{1,40})\]$/;
@@ -36,6 +39,8 @@ function readZonedIso(text: string): number | undefined {
 }
 
 function readIso(text: string, calendar: Pick<Calendar, 'fromWall'>): number | undefined {
+  const plainMs = PLAIN_RFC_3339.test(text) ? Date.parse(text) : Number.NaN;
+  if (!Number.isNaN(plainMs)) return plainMs;
   const parts = ISO_8601.exec(text);
   if (!parts) return readZonedIso(text);
   const [

@@ -1,4 +1,4 @@
-import { limitBytesInProgress, parseBody, readBytes } from '@bestboard/api';
+import { type EventReceipt, limitBytesInProgress, parseBody, readBytes } from '@bestboard/api';
 import { type Ledger, putProducts, putShoppers, recordRejects } from '@bestboard/ledger';
 import { InputError, orInputError, readProduct, readShopper } from '@bestboard/ranking';
 import { type Context, describeError, mapInTurns } from '@bestboard/runtime';
@@ -41,11 +41,7 @@ export function ingestRoutes(
       return admit(bytes, () => take(bytes));
     };
 
-  const takeEvents = async (source: string, raws: unknown[]) => {
-    const receipt = await intake.take(
-      source,
-      raws.map((raw) => ({ raw })),
-    );
+  const listRejects = async (source: string, receipt: EventReceipt) => {
     const sample = receipt.rejected.slice(0, REJECTS_LISTED_PER_REQUEST);
     await recordRejects(
       ledger,
@@ -53,6 +49,14 @@ export function ingestRoutes(
     ).catch((error) => log.warn({ cause: describeError(error) }, 'could not list rejected events'));
     return receipt;
   };
+  // As in `intake.take`, nothing may hold on to `raws` while the events wait for their commit.
+  const takeEvents = (source: string, raws: unknown[]) =>
+    intake
+      .take(
+        source,
+        raws.map((raw) => ({ raw })),
+      )
+      .then((receipt) => listRejects(source, receipt));
   const webhooks = webhookRoutes({
     secrets,
     ledger,
@@ -66,9 +70,10 @@ export function ingestRoutes(
     .post(
       '/api/v1/events',
       limitBytes,
-      withBody(async (bytes) => {
+      withBody((bytes) => {
         const raws = parseEventBody(bytes, 'the body');
-        return replyWith(await takeEvents('http', raws), raws.length);
+        const { length } = raws;
+        return takeEvents('http', raws).then((receipt) => replyWith(receipt, length));
       }),
     )
     .route('/api/v1/webhooks', webhooks)
