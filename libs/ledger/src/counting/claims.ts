@@ -1,6 +1,7 @@
-import { getOrAdd, MINUTE_MS, NO_IMPORT, type Origin, type Rules } from '@bestboard/ranking';
+import { getOrAdd, inChunks, MINUTE_MS, NO_IMPORT, type Origin, type Rules } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf, given } from '../database/bulk.ts';
+import { ROWS_PER_STATEMENT, together } from '../database/pipeline.ts';
 import type { Write } from '../log/write.ts';
 
 /** So many imports may each keep their copy of an event, to count if those before are undone. */
@@ -28,6 +29,7 @@ export class Claims {
   readonly #importId: number;
   readonly #stored = new Map<string, number[]>();
   readonly #added = new Set<string>();
+  #unsent: string[] = [];
 
   private constructor(write: Write, table: string, importId: number) {
     this.#write = write;
@@ -44,11 +46,13 @@ export class Claims {
     { undoneImports }: Rules,
   ): Promise<Claims> {
     const claims = new Claims(write, table, importId);
-    if (keys.length === 0) return claims;
-    const rows = await write.pipeline.ask(sql<{ key: string; claimant: number }>`
-      select encode(uuid_send(key), 'hex') as key, coalesce(import_id, ${NO_IMPORT}) as claimant
-      from ${sql.table(table)} where key = ${anyOf(keys, 'uuid')}
-    `);
+    const asking = [...inChunks(keys, ROWS_PER_STATEMENT)].map((part) =>
+      write.pipeline.ask(sql<{ key: string; claimant: number }>`
+        select encode(uuid_send(key), 'hex') as key, coalesce(import_id, ${NO_IMPORT}) as claimant
+        from ${sql.table(table)} where key = ${anyOf(part, 'uuid')}
+      `),
+    );
+    const rows = (await together(...asking)).flat();
     for (const { key, claimant } of rows)
       if (!undoneImports.has(claimant)) getOrAdd(claims.#stored, key, () => []).push(claimant);
     return claims;
@@ -60,29 +64,34 @@ export class Claims {
     return (this.#stored.size > 0 && this.#stored.get(key)) || NOBODYS;
   }
 
+  /** For a key that has not been added. PostgreSQL stores the first while the rest of the batch is judged. */
   add(key: string): void {
     this.#added.add(key);
+    if (this.#unsent.push(key) >= ROWS_PER_STATEMENT && !this.#write.isDryRun) this.#sendAdded();
+  }
+
+  #sendAdded(): void {
+    if (this.#unsent.length === 0) return;
+    const { pipeline, ledger } = this.#write;
+    const receivedMinute = Math.ceil(ledger.clock() / MINUTE_MS);
+    const importId = this.#importId === NO_IMPORT ? null : this.#importId;
+    pipeline.send(sql`
+      insert into ${sql.table(this.#table)} (key, received_minute, import_id)
+      select key, ${receivedMinute}::integer, ${importId}::integer from ${given(this.#unsent, { key: ['uuid', (key) => key] })}
+    `);
+    this.#unsent = [];
   }
 
   save(): void {
-    const { pipeline, ledger } = this.#write;
-    const table = sql.table(this.#table);
+    this.#sendAdded();
     const isLive = this.#importId === NO_IMPORT;
-    if (this.#added.size > 0) {
-      const receivedMinute = Math.ceil(ledger.clock() / MINUTE_MS);
-      pipeline.send(sql`
-        insert into ${table} (key, received_minute, import_id)
-        select key, ${receivedMinute}::integer, ${isLive ? null : this.#importId}::integer
-        from ${given([...this.#added], { key: ['uuid', (key) => key] })}
-      `);
-    }
     // A live key that a file has too must outlast its expiry, or one of the two would count again later.
     const shared = [...this.#stored].flatMap(([key, claimants]) =>
       (isLive ? this.#added.has(key) : claimants.includes(NO_IMPORT)) ? key : [],
     );
     if (shared.length === 0) return;
-    pipeline.send(sql`
-      update ${table} set import_id = ${NO_IMPORT} where key = ${anyOf(shared, 'uuid')} and import_id is null
+    this.#write.pipeline.send(sql`
+      update ${sql.table(this.#table)} set import_id = ${NO_IMPORT} where key = ${anyOf(shared, 'uuid')} and import_id is null
     `);
   }
 }

@@ -115,7 +115,7 @@ async function takeEvents(current: Write, batch: Batch) {
 /** Works out what a batch does, and stores that unless it is a dry run. */
 async function countBatch(current: Write, batch: Batch) {
   const { rules, memory, standIns, desk, facts, sources, outcomes } = await takeEvents(current, batch);
-  const isDryRun = batch.importId === DRY_RUN_ID;
+  const { isDryRun } = current;
   const visits = facts.filter((fact) => fact.state !== 0 && isVisit(fact));
   const votes = facts.filter(({ type }) => type === 'like' || type === 'unlike');
   const counting = together(

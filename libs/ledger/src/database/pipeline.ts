@@ -6,6 +6,8 @@ import type { Db } from './tables.ts';
 
 /** PostgreSQL stores one chunk of a COPY while this process spells out the next. */
 const ROWS_PER_CHUNK = 200;
+/** It starts on a statement only when all of that has arrived, and a socket takes about 200 KB while this process computes. */
+export const ROWS_PER_STATEMENT = 2000;
 
 /**
  * Gives an open transaction its statements without waiting for earlier answers, so that PostgreSQL works while

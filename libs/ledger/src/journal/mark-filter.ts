@@ -1,27 +1,19 @@
-import { randomInt, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Write } from '../log/write.ts';
+import { HASH_SEED, mix } from '../quick-hash.ts';
 
 /** 16 MB. With as many subjects as words, about one answer in 200 is a needless yes. */
 const WORD_BITS = 22;
 const MAX_SUBJECTS = 2 ** WORD_BITS;
 
-/** Secret, so that no sender can choose subjects that collide. */
-const SEED = randomInt(2 ** 31);
-
-function mix(hash: number, value: number): number {
-  const spread = Math.imul(hash ^ value, 0x85ebca6b);
-  const folded = Math.imul(spread ^ (spread >>> 15), 0xc2b2ae35);
-  return folded ^ (folded >>> 16);
-}
-
 /** A mark's subject is its shopper, day and product. Different ones may have the same hash. */
 export const hashSubject = (shopper: number, day: number, product: number) =>
-  mix(mix(mix(SEED, shopper), day), product);
+  mix(mix(mix(HASH_SEED, shopper), day), product);
 
 const wordOf = (hash: number) => hash >>> (32 - WORD_BITS);
 
 function bitsOf(hash: number): number {
-  const picks = mix(SEED, hash);
+  const picks = mix(HASH_SEED, hash);
   return (1 << picks) | (1 << (picks >>> 5)) | (1 << (picks >>> 10)) | (1 << (picks >>> 15));
 }
 

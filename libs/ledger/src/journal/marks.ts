@@ -1,6 +1,7 @@
-import { markOf, NO_IMPORT, NOBODY, shopperOf } from '@bestboard/ranking';
+import { inChunks, markOf, NO_IMPORT, NOBODY, shopperOf } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { type Columns, given } from '../database/bulk.ts';
+import { ROWS_PER_STATEMENT } from '../database/pipeline.ts';
 import type { Write } from '../log/write.ts';
 import { type NumberedFact, productNumberOf } from './columns.ts';
 import { hashSubject } from './mark-filter.ts';
@@ -60,17 +61,18 @@ export async function loadMarks(
 
 /** `mayExist`: a visit that has left the journal may hold one of the marks. */
 export function addMarks(write: Write, visits: readonly NumberedFact[], mayExist = false): void {
-  if (visits.length === 0) return;
   const { ledger, head, pipeline } = write;
   const today = ledger.calendar.dayOf(ledger.clock());
-  pipeline.send(sql`
-    insert into visit_marks (day, shopper, product, mark, received_day)
-    select * from ${given(visits, {
-      ...markColumns(write),
-      received_day: ['integer', ({ importId }) => (importId === NO_IMPORT ? today : null)],
-    })}
-    ${mayExist ? sql`on conflict do nothing` : sql``}
-  `);
+  for (const part of inChunks(visits, ROWS_PER_STATEMENT)) {
+    pipeline.send(sql`
+      insert into visit_marks (day, shopper, product, mark, received_day)
+      select * from ${given(part, {
+        ...markColumns(write),
+        received_day: ['integer', ({ importId }) => (importId === NO_IMPORT ? today : null)],
+      })}
+      ${mayExist ? sql`on conflict do nothing` : sql``}
+    `);
+  }
   for (const visit of visits) ledger.marks.add(head, visit.day, hashOf(visit, write));
 }
 

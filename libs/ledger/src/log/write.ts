@@ -15,6 +15,8 @@ export interface Write {
   trx: Db;
   /** For the statements of `trx` that need not wait for each other. */
   pipeline: Pipeline;
+  /** It holds no lock, and can store nothing. */
+  isDryRun: boolean;
   /** The number that its log entry will have. */
   seq: number;
   /** The row that it has locked. Changes to it are saved. */
@@ -83,6 +85,7 @@ async function begin(ledger: Ledger, trx: Db, isWriter: boolean): Promise<Write>
     ledger,
     trx,
     pipeline,
+    isDryRun: !isWriter,
     seq: head.seq + 1,
     head,
     products: new ProductNumbering(numbers),

@@ -63,13 +63,8 @@ export class StandIns {
     if (noted) return noted;
     const standIn: StandIn = { kind, id, key: NOBODY, firstSeenMs: null, seenDay: this.#today };
     this.#byId[kind].set(id, standIn);
-    const cached = this.#recent[kind].get(id);
     // A dry run's snapshot may be older than the cache.
-    if (cached && !this.isNew(cached.key)) {
-      standIn.key = cached.key;
-      standIn.firstSeenMs = cached.firstSeenMs;
-      standIn.seenDay = cached.seenDay;
-    } else this.#uncached.push(standIn);
+    if (!this.#recent.fillIn(standIn, this.#lastStoredKey)) this.#uncached.push(standIn);
     return standIn;
   }
 
@@ -155,6 +150,6 @@ export class StandIns {
   /** Call once the write has committed, to spare later ones the lookups. */
   remember(): void {
     for (const standIn of [...this.#uncached, ...this.#changed])
-      if (standIn.key !== NOBODY) this.#recent[standIn.kind].set(standIn.id, standIn);
+      if (standIn.key !== NOBODY) this.#recent.put(standIn);
   }
 }
