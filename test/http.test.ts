@@ -174,3 +174,21 @@ test('a catalogue with too many categories is refused whole', async () => {
   await expect(shop.putProducts(products)).rejects.toThrow('up to 100000 categories');
   expect(await shop.get('/products/many-0')).toMatchObject({ product: null });
 });
+
+test("a product's text comes back as it was sent, whatever PostgreSQL would make of it", async () => {
+  const product = {
+    name: 'tab\there\r\n\\N "quoted" \\',
+    brand: '\\N',
+    price: 1e-7,
+    url: '/a\\b',
+    categories: ['NULL', '{a,b}', 'back\\slash/"7" frame'],
+  };
+  await shop.putProducts({ productId: 'odd\\text', variantIds: ['odd\\N'], ...product });
+  await shop.putProducts({ productId: 'odd\\text', soldOut: true });
+  expect((await shop.admin('GET', '/products?search=quoted')).products).toEqual([
+    { productId: 'odd\\text', hidden: false, product: { ...product, soldOut: true } },
+  ]);
+  await expect(shop.putProducts({ productId: 'odd\\N', variantIds: ['x'] })).rejects.toThrow(
+    'itself a variant',
+  );
+});

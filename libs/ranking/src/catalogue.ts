@@ -6,6 +6,8 @@ import { InputError } from './input-error.ts';
 import { listOf, quote, validate } from './validation.ts';
 
 const MAX_CATEGORY_DEPTH = 10;
+const TIDY_STEP = String.raw`[^\s/](?:[^/]*[^\s/])?`;
+const TIDY_PATH = new RegExp(`^${TIDY_STEP}(?:/${TIDY_STEP}){0,${MAX_CATEGORY_DEPTH - 1}}$`);
 
 const text = (maxChars: number) =>
   z
@@ -78,8 +80,9 @@ export interface ProductDetails {
 
 /** Tidies a path: ` women / bags/` is `women/bags`. */
 export function readCategory(value: string | number): string {
-  const steps = readId('category', value)
-    .normalize()
+  const path = readId('category', value).normalize();
+  if (TIDY_PATH.test(path)) return path;
+  const steps = path
     .split('/')
     .map((step) => step.trim())
     .filter(Boolean);
@@ -96,19 +99,24 @@ export function withAncestors(categories: readonly string[]): string[] {
   return [...new Set(paths)].sort();
 }
 
+/** Several times faster on a good product. A bad one is checked again the usual way. */
+const compiledProductSchema = z.compile(productSchema);
+
+const distinct = (ids: string[]) => (ids.length > 1 ? [...new Set(ids)] : ids);
+
 export function readProduct(raw: unknown): ProductUpdate {
-  const { productId: givenId, categories, variantIds, ...details } = validate(productSchema, raw);
-  const productId = readRealId('productId', givenId);
-  const paths = categories?.map(readCategory);
-  if (paths?.some((path) => path.split('/')[0] === 'ALL'))
+  const given = validate(compiledProductSchema, raw);
+  const productId = readRealId('productId', given.productId);
+  const paths = given.categories?.map(readCategory);
+  if (paths?.some((path) => path === 'ALL' || path.startsWith('ALL/')))
     throw new InputError('category "ALL" is taken: every product is in it, so start the path after it');
-  const variants = variantIds?.map((id) => readId('variantIds', id)).filter((id) => id !== productId);
-  return {
-    productId,
-    ...details,
-    ...(paths && { categories: [...new Set(paths)] }),
-    ...(variants && { variantIds: [...new Set(variants)] }),
-  };
+  const variants = given.variantIds?.map((id) => readId('variantIds', id)).filter((id) => id !== productId);
+  // The checked copy is tidied in place, since spreading it takes longer than checking it.
+  const update = given as ProductUpdate;
+  update.productId = productId;
+  if (paths) update.categories = distinct(paths);
+  if (variants) update.variantIds = distinct(variants);
+  return update;
 }
 
 /** Each entry updates only the fields it has; null clears one. */

@@ -79,6 +79,7 @@ test.each([
   [{ productId: 1, soldout: true }, 'unknown field "soldout"; the choices are productId'],
   [{ productId: 1, url: ' java\tscript:alert(1)' }, 'url: must be an http or https address'],
   [{ productId: 1, categories: ['/'] }, 'must have from 1 to 10 steps'],
+  [{ productId: 1, categories: ['a/b/c/d/e/f/g/h/i/j/k'] }, 'must have from 1 to 10 steps'],
   [{ productId: 1, name: 'a\0' }, 'name: holds a NUL'],
 ])('the product %j is refused: %s', (raw, reason) => expect(() => readProduct(raw)).toThrow(reason));
 
@@ -123,6 +124,16 @@ test('a trend is a rise that chance does not explain', () => {
   expect(trendScore(4300, 4000)).toBeCloseTo(3.293, 3);
   expect([trendScore(2, 0), trendScore(10, 400), trendScore(4, 0)]).toEqual([0, 0, 2]);
 });
+
+test.each(['a b/c', ' a b/c', 'a b /c', 'a b/\u3000c', 'a b//c', '/a b/c', 'a b/c/'])(
+  'the category %j is a b/c',
+  (path) => {
+    expect(readProduct({ productId: 1, categories: [path, 'a b/c'] })).toEqual({
+      productId: '1',
+      categories: ['a b/c'],
+    });
+  },
+);
 
 test.each(['ALL', 'ALL/women', ' ALL / women/bags'])('the category %j would hide the real ALL', (path) => {
   expect(() => readProduct({ productId: 'p', categories: [path] })).toThrow('"ALL" is taken');

@@ -4,10 +4,45 @@ import type { Db } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import { readHead } from '../log/read.ts';
 import { listPins } from './pins.ts';
-import type { ProductRow } from './products.ts';
+import { categoriesIn, PRODUCT_COLUMNS, type ProductRow } from './product-rows.ts';
 
 const ROWS_PER_READ = 5000;
 const UNKNOWN_PRODUCT: Listing = { categories: [], soldOut: false, hidden: false };
+
+/** What all the products have in common that are listed alike. */
+interface Shelf {
+  listing: Listing;
+  /** The end of their details' JSON. */
+  jsonEnd: string;
+}
+
+interface Product {
+  shelf: Shelf;
+  /** The JSON of its other details, or null for a takedown of a product that the catalogue lacks. */
+  ownJson: string | null;
+}
+
+type SharedDetails = Pick<ProductDetails, 'categories' | 'soldOut'>;
+
+function makeShelf(details: SharedDetails, hidden: boolean): Shelf {
+  const { categories, soldOut } = details;
+  const isBlank = categories.length === 0 && !soldOut && !hidden;
+  return {
+    listing: isBlank ? UNKNOWN_PRODUCT : { categories: withAncestors(categories), soldOut, hidden },
+    jsonEnd: `,${JSON.stringify(details).slice(1)}`,
+  };
+}
+
+function ownJsonOf({ name, brand, price, image_url: imageUrl, url }: ProductRow): string {
+  const details: Omit<ProductDetails, keyof SharedDetails> = {
+    name,
+    brand,
+    price,
+    imageUrl: imageUrl ?? undefined,
+    url: url ?? undefined,
+  };
+  return JSON.stringify(details);
+}
 
 /** The catalogue and the pins in memory, so that boards are cut and served with no query, even with PostgreSQL down. */
 export class CatalogueMirror {
@@ -17,9 +52,9 @@ export class CatalogueMirror {
   /** The first currency that an order named. */
   firstCurrency: string | null = null;
   readonly #db: Db;
-  readonly #products = new Map<string, { listing: Listing; detailsJson: string }>();
-  /** Products that are listed alike share one object, so callers can cache by it. */
-  readonly #listings = new Map<string, Listing>([[JSON.stringify([[], false, false]), UNKNOWN_PRODUCT]]);
+  readonly #products = new Map<string, Product>();
+  /** Products that are listed alike share one `Listing`, so callers can cache by it. */
+  readonly #shelves = new Map<string, Shelf>();
   readonly #members = new Map<string, Set<string>>();
   readonly #listeners = new Set<(productId: string) => void>();
   #syncing: Promise<void> | undefined;
@@ -29,12 +64,13 @@ export class CatalogueMirror {
   }
 
   listingOf(productId: string): Listing {
-    return this.#products.get(productId)?.listing ?? UNKNOWN_PRODUCT;
+    return this.#products.get(productId)?.shelf.listing ?? UNKNOWN_PRODUCT;
   }
 
   /** The product's `ProductDetails` as JSON, ready to be sent, or `null` if the catalogue lacks it. */
   detailsJsonOf(productId: string): string {
-    return this.#products.get(productId)?.detailsJson ?? 'null';
+    const product = this.#products.get(productId);
+    return product?.ownJson ? product.ownJson.slice(0, -1) + product.shelf.jsonEnd : 'null';
   }
 
   /** Every category that was ever used, with the products that are in it now. */
@@ -67,8 +103,8 @@ export class CatalogueMirror {
       .execute();
     for (const { path } of added) getOrAdd(this.#members, path, () => new Set());
     for (let after = { seq: this.seq + 1, product_id: '' }; ; ) {
-      const { rows } = await sql<ProductRow>`
-        select * from products where (seq, product_id) > (${after.seq}, ${after.product_id})
+      const { rows } = await sql<ProductRow & { seq: number }>`
+        select ${PRODUCT_COLUMNS}, seq from products where (seq, product_id) > (${after.seq}, ${after.product_id})
         order by seq, product_id limit ${ROWS_PER_READ}
       `.execute(this.#db);
       for (const row of rows) this.#take(row);
@@ -84,35 +120,15 @@ export class CatalogueMirror {
   }
 
   #take(row: ProductRow): void {
-    const {
-      product_id: productId,
-      name,
-      brand,
-      price,
-      image_url: imageUrl,
-      url,
-      categories,
-      sold_out: soldOut,
-    } = row;
+    const { product_id: productId, paths, sold_out: soldOut, removed } = row;
     const hidden = row.hidden || row.taken_down;
     const before = this.listingOf(productId);
-    const listing = getOrAdd(this.#listings, JSON.stringify([categories, soldOut, hidden]), () => ({
-      categories: withAncestors(categories),
-      soldOut,
-      hidden,
-    }));
-    const details: ProductDetails = {
-      name,
-      brand,
-      price,
-      imageUrl: imageUrl ?? undefined,
-      url: url ?? undefined,
-      categories,
-      soldOut,
-    };
-    if (row.removed && !hidden) this.#products.delete(productId);
-    else
-      this.#products.set(productId, { listing, detailsJson: JSON.stringify(row.removed ? null : details) });
+    const shelf = getOrAdd(this.#shelves, `${Number(soldOut)}${Number(hidden)}${paths}`, () =>
+      makeShelf({ categories: categoriesIn(paths), soldOut }, hidden),
+    );
+    if (removed && !hidden) this.#products.delete(productId);
+    else this.#products.set(productId, { shelf, ownJson: removed ? null : ownJsonOf(row) });
+    const { listing } = shelf;
     if (listing === before) return;
     for (const category of before.categories) this.#members.get(category)?.delete(productId);
     for (const category of listing.categories)

@@ -1,50 +1,18 @@
-import { isDeepStrictEqual } from 'node:util';
 import { InputError, type ProductUpdate, withAncestors } from '@bestboard/ranking';
 import { sql } from 'kysely';
-import { anyOf } from '../database/bulk.ts';
-import type { Tables } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import type { Write } from '../log/write.ts';
 import { writeAndRecount } from '../recount/runner.ts';
+import {
+  blankRow,
+  categoriesIn,
+  isSameRow,
+  type ProductRow,
+  readRows,
+  replaceRows,
+  updatedRow,
+} from './product-rows.ts';
 import { findVariantConflicts, writeVariants } from './variants.ts';
-
-export type ProductRow = Tables['products'];
-
-function blankRow(productId: string): ProductRow {
-  const details = { name: null, brand: null, price: null, image_url: null, url: null, categories: [] };
-  return {
-    product_id: productId,
-    ...details,
-    sold_out: false,
-    hidden: false,
-    taken_down: false,
-    removed: true,
-    seq: 0,
-  };
-}
-
-function updatedRow(row: ProductRow, update: ProductUpdate): ProductRow {
-  const {
-    name = row.name,
-    brand = row.brand,
-    price = row.price,
-    imageUrl = row.image_url,
-    url = row.url,
-  } = update;
-  const { categories = row.categories, soldOut = row.sold_out, hidden = row.hidden } = update;
-  return {
-    ...row,
-    name,
-    brand,
-    price,
-    image_url: imageUrl,
-    url,
-    categories,
-    sold_out: soldOut,
-    hidden,
-    removed: false,
-  };
-}
 
 /** Servers hold every category in memory, and the facet list sends them all. */
 const MAX_CATEGORIES = 100_000;
@@ -71,20 +39,23 @@ async function storeCategories({ trx, seq }: Write, categories: Set<string>): Pr
   refuseIfTooMany(count);
 }
 
-/** A stored row keeps its `taken_down`. */
-async function storeRows(current: Write, rows: ProductRow[]): Promise<void> {
-  if (rows.length === 0) return;
-  const { trx, seq } = current;
+async function storeRows(
+  current: Write,
+  rows: Iterable<ProductRow>,
+  stored: ReadonlyMap<string, ProductRow>,
+): Promise<void> {
+  // A nightly sync mostly repeats what is stored, and that should cost the servers nothing.
+  const changed = [...rows].filter((row) => {
+    const before = stored.get(row.product_id);
+    return !before || !isSameRow(row, before);
+  });
+  if (changed.length === 0) return;
   current.changesCatalogue = true;
-  await sql`
-    insert into products
-    select * from json_populate_recordset(null::products, ${JSON.stringify(rows.map((row) => ({ ...row, seq })))})
-    on conflict (product_id) do update set
-      (name, brand, price, image_url, url, categories, sold_out, hidden, removed, seq) =
-      (excluded.name, excluded.brand, excluded.price, excluded.image_url, excluded.url, excluded.categories,
-        excluded.sold_out, excluded.hidden, excluded.removed, excluded.seq)
-  `.execute(trx);
-  await storeCategories(current, new Set(rows.flatMap((row) => row.categories)));
+  await replaceRows(current.trx, changed, stored, current.seq);
+  await storeCategories(
+    current,
+    new Set([...new Set(changed.map((row) => row.paths))].flatMap(categoriesIn)),
+  );
 }
 
 /** Applies the updates in order. Gives, at an update's index, the reason if it was refused. */
@@ -94,24 +65,21 @@ export async function writeProducts(
 ): Promise<(InputError | undefined)[]> {
   const conflicts = await findVariantConflicts(current, updates);
   const taken = updates.filter((_, index) => !conflicts[index]);
-  const productIds = taken.map((update) => update.productId);
-  const storedRows = await current.trx
-    .selectFrom('products')
-    .selectAll()
-    .where('product_id', '=', anyOf(productIds))
-    .execute();
-  const stored = new Map(storedRows.map((row) => [row.product_id, row]));
-  const rows = new Map(stored);
+  const stored = await readRows(
+    current.trx,
+    taken.map((update) => update.productId),
+  );
+  const rows = new Map<string, ProductRow>();
   const variantIdsByProduct = new Map<string, string[]>();
   for (const update of taken) {
-    rows.set(update.productId, updatedRow(rows.get(update.productId) ?? blankRow(update.productId), update));
-    if (update.variantIds) variantIdsByProduct.set(update.productId, update.variantIds);
+    const { productId, variantIds } = update;
+    rows.set(
+      productId,
+      updatedRow(rows.get(productId) ?? stored.get(productId) ?? blankRow(productId), update),
+    );
+    if (variantIds) variantIdsByProduct.set(productId, variantIds);
   }
-  // A nightly sync mostly repeats what is stored, and that should cost the servers nothing.
-  await storeRows(
-    current,
-    [...rows.values()].filter((row) => !isDeepStrictEqual(row, stored.get(row.product_id))),
-  );
+  await storeRows(current, rows.values(), stored);
   await writeVariants(current, variantIdsByProduct);
   return conflicts;
 }
@@ -127,9 +95,14 @@ export async function putProducts(
   return writeAndRecount(ledger, (current) => writeProducts(current, updates), signal);
 }
 
-/** The rows stay, blank and marked, so that servers following the catalogue see them go. */
+/** The rows stay, blank and marked, so that servers following the catalogue see them go. A takedown stays too. */
 export async function removeProducts(current: Write, productIds: readonly string[]): Promise<void> {
-  await storeRows(current, productIds.map(blankRow));
+  const stored = await readRows(current.trx, productIds);
+  await storeRows(
+    current,
+    productIds.map((productId) => blankRow(productId, stored.get(productId)?.taken_down)),
+    stored,
+  );
   await writeVariants(current, new Map(productIds.map((productId) => [productId, []])));
 }
 

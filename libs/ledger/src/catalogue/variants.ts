@@ -1,17 +1,9 @@
 import { InputError, type ProductUpdate, quote } from '@bestboard/ranking';
-import { sql } from 'kysely';
 import { readVariantOwners } from '../counting/lookups.ts';
-import { anyOf, given } from '../database/bulk.ts';
+import { anyOf } from '../database/bulk.ts';
+import { copyInto, copyText } from '../database/copy.ts';
 import type { Write } from '../log/write.ts';
 import { queueRecount } from '../recount/queue.ts';
-
-type Owners = Map<string, string>;
-
-const ownersTable = (owners: Owners) =>
-  given([...owners], {
-    variant_id: ['text', ([variantId]) => variantId],
-    owner_id: ['text', ([, ownerId]) => ownerId],
-  });
 
 /** For each update, the reason why its `variantIds` cannot be taken, if there is one. */
 export async function findVariantConflicts(
@@ -26,7 +18,9 @@ export async function findVariantConflicts(
     listing.map((update) => update.productId),
   );
   const owners = new Map([...stored].filter(([, ownerId]) => !relisted.has(ownerId)));
-  const listed = anyOf(listing.flatMap((update) => update.variantIds ?? []));
+  const listedIds: string[] = [];
+  for (const { variantIds = [] } of listing) for (const variantId of variantIds) listedIds.push(variantId);
+  const listed = anyOf(listedIds);
   const takedowns = await trx
     .selectFrom('products')
     .select('product_id')
@@ -69,28 +63,28 @@ export async function findVariantConflicts(
 export async function writeVariants(write: Write, variantIdsByProduct: Map<string, string[]>): Promise<void> {
   if (variantIdsByProduct.size === 0) return;
   const { trx } = write;
-  const owners: Owners = new Map(
-    [...variantIdsByProduct].flatMap(([productId, ids]) => ids.map((id) => [id, productId] as const)),
-  );
-  const stored = await readVariantOwners(trx, owners.keys());
-  const listed = await trx
+  const owners = new Map<string, string>();
+  for (const [productId, variantIds] of variantIdsByProduct)
+    for (const variantId of variantIds) owners.set(variantId, productId);
+  const stored = await trx
     .selectFrom('variants')
-    .select('variant_id')
+    .select(['variant_id', 'product_id'])
     .where('product_id', '=', anyOf(variantIdsByProduct.keys()))
     .execute();
-  const dropped = listed.map((row) => row.variant_id).filter((id) => !owners.has(id));
-  if (dropped.length > 0) await trx.deleteFrom('variants').where('variant_id', '=', anyOf(dropped)).execute();
+  const dropped: string[] = [];
+  for (const { variant_id: variantId, product_id: productId } of stored) {
+    if (owners.get(variantId) === productId) owners.delete(variantId);
+    else dropped.push(variantId);
+  }
+  if (dropped.length + owners.size === 0) return;
 
-  const changed: Owners = new Map(
-    [...owners].filter(([variantId, ownerId]) => stored.get(variantId) !== ownerId),
-  );
-  if (changed.size === 0) return;
-  await sql`
-    insert into variants (variant_id, product_id) select * from ${ownersTable(changed)}
-    on conflict (variant_id) do update set product_id = excluded.product_id
-  `.execute(trx);
-  const moves = [...changed].flatMap(([from, to]) =>
-    write.products.known.numbers.has(from) ? { from, to } : [],
-  );
+  // Those that are left are new, or come from another product.
+  await trx
+    .deleteFrom('variants')
+    .where('variant_id', '=', anyOf([...dropped, ...owners.keys()]))
+    .execute();
+  const added = Array.from(owners, ([from, to]) => ({ from, to }));
+  await copyInto(trx, 'variants', added, ({ from, to }) => `${copyText(from)}\t${copyText(to)}\n`);
+  const moves = added.filter(({ from }) => write.products.known.numbers.has(from));
   if (moves.length > 0) await queueRecount(write, { moves });
 }
