@@ -62,6 +62,15 @@ describe('CSV', () => {
     ]);
   });
 
+  test('counts lines on when the first quote comes late', async () => {
+    const plain = ' p1, 가방\r\n'.repeat(10_000);
+    expect((await readRecords(`productId,name\r\n${plain}p2,"a,b"\r\np3,c`)).slice(-3)).toMatchObject([
+      { line: 10_001, fields: { productId: 'p1', name: '가방' } },
+      { line: 10_002, fields: { name: 'a,b' } },
+      { line: 10_003, fields: { name: 'c' } },
+    ]);
+  });
+
   test.each(['p1,"Bag,1\np2,Hat,2\np3,Cap,3\n', 'p1,"Bag,1\np2,7" tin,2\n'])(
     'refuses a quote that hides rows',
     async (rows) => {

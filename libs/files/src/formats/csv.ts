@@ -2,6 +2,7 @@ import { InputError } from '@bestboard/ranking';
 import { CsvError, type Options, Parser } from 'csv-parse';
 import { parse as parseText } from 'csv-parse/sync';
 import { HEADER_SEARCH_ROWS, inMebibytes, MAX_COLUMNS, MAX_ROW_BYTES } from '../limits.ts';
+import { splitPlainLines } from './plain-lines.ts';
 import type { BadRow, Batches, TableRow } from './rows.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
@@ -77,9 +78,14 @@ export async function* readCsv(
   });
 
   // The parser builds a costly error for each row that is not as wide as the first, which may be a title.
-  parser.write(`${delimiter.repeat(width - 1)}\n`);
-  for await (const chunk of text) {
-    if (await new Promise((resolve) => parser.write(chunk, resolve))) break;
+  let blankRow = `${delimiter.repeat(width - 1)}\n`;
+  for await (const piece of splitPlainLines(text, delimiter)) {
+    if (typeof piece !== 'string') {
+      yield piece.map((cells) => ({ line: ++line, cells }));
+      continue;
+    }
+    if (await new Promise((resolve) => parser.write(blankRow + piece, resolve))) break;
+    blankRow = '';
     if (hiddenFrom !== undefined) break;
     yield rows;
     rows = [];
