@@ -1,9 +1,9 @@
 // npm run bench:operations
 import type { ExperimentReport } from '@bestboard/api';
 import { getOrAdd } from '@bestboard/ranking';
+import { describeError } from '@bestboard/runtime';
 import { Option } from 'commander';
 import { runTool, scoped } from '../../load/cleanup.ts';
-import { printTable } from '../../load/report.ts';
 import { secondsOf } from '../../load/timing.ts';
 import { drawReads, pagePath } from '../../load/workload.ts';
 import { createBenchShop, START_MS } from '../bench-shop.ts';
@@ -14,15 +14,17 @@ import { readWhenReady, warmAll } from '../warm.ts';
 import { saturate } from '../wrk.ts';
 import type { Bench, Part } from './part.ts';
 import { boards, features } from './reads.ts';
-import { catalogue, importFile, kafka, liveEvents, posts } from './writes.ts';
+import { markdownTable } from './table.ts';
+import { catalogue, importFile, kafka, liveEvents, MAX_EVENTS, posts } from './writes.ts';
 
 const PRODUCTS_BY_SIZE = { small: USUAL_PRODUCTS / 10, usual: USUAL_PRODUCTS, large: USUAL_PRODUCTS * 10 };
 const PAST_EVENTS_PER_PRODUCT = 10;
 const FLAT_EVENTS_PER_PRODUCT = 5;
-const MAX_FLAT_EVENTS = 2_000_000;
-const FLAT_READ_SECONDS = 10;
-/** About what wrk manages, so that the experiment gets as many shoppers as there are products. */
+const FLAT_WARM_UP_SECONDS = 2;
+const FLAT_READ_SECONDS = 4;
+/** wrk manages at least this, so the experiment gets as many shoppers as there are products, up to about a million. */
 const SHOPPERS_PER_SECOND = 20_000;
+const MAX_EXPOSURE_SECONDS = 20;
 
 type Size = keyof typeof PRODUCTS_BY_SIZE;
 
@@ -30,7 +32,7 @@ const experiment: Part = async (bench) => {
   const { plan, shop, note, time } = bench;
   await shop.setExperiment(true);
   // The readers have the names of the first shoppers in the events, so that some of them buy.
-  const seconds = Math.ceil(plan.products / SHOPPERS_PER_SECOND);
+  const seconds = Math.min(Math.ceil(plan.products / SHOPPERS_PER_SECOND), MAX_EXPOSURE_SECONDS);
   await saturate(shop, 'exposures', [pagePath({})], seconds, { shoppers: 'exposed-0' });
   await shop.settle();
   const events = liveEvents(bench, 'exposed').map(({ occurredAt: _, ...event }) => event);
@@ -65,6 +67,25 @@ const upkeep: Part = async (bench) => {
 
 const PARTS = { boards, catalogue, posts, import: importFile, kafka, experiment, features, upkeep };
 
+let isInterrupted = false;
+for (const signal of ['SIGINT', 'SIGTERM'])
+  process.on(signal, () => {
+    isInterrupted = true;
+  });
+
+/** A failure leaves dashes in the table and fails the command, but the rest of a long run is still measured. */
+async function succeeds(name: string, work: () => Promise<void>): Promise<boolean> {
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    if (isInterrupted) throw error;
+    console.error(`${name} failed: ${describeError(error)}`);
+    process.exitCode = 1;
+    return false;
+  }
+}
+
 /** The parts share a shop with a month of history, so each finds the boards that earlier ones warmed. */
 async function runParts(plan: Plan, note: Bench['note']): Promise<void> {
   const parts = Object.entries(PARTS).filter(([name]) => plan.only.includes(name));
@@ -82,9 +103,9 @@ async function runParts(plan: Plan, note: Bench['note']): Promise<void> {
     },
   };
   note('catalogue sync, all new, ms', 1000 * (await bench.shop.putCatalogue()));
-  for (const [, part] of parts) {
+  for (const [name, part] of parts) {
     await bench.shop.settle();
-    await part(bench);
+    if (!(await succeeds(name, () => part(bench)))) await bench.restart();
   }
 }
 
@@ -93,23 +114,18 @@ async function runFlat(plan: Plan, note: Bench['note']): Promise<void> {
   const shop = await (await createBenchShop(plan)).serve();
   await shop.putCatalogue();
   const checkStillWarm = await warmAll(shop, plan.facets);
-  const events = recentEvents(
-    plan,
-    Math.min(plan.products * FLAT_EVENTS_PER_PRODUCT, MAX_FLAT_EVENTS),
-    START_MS,
-  );
+  const events = recentEvents(plan, Math.min(plan.products * FLAT_EVENTS_PER_PRODUCT, MAX_EVENTS), START_MS);
   note('flat ingest, events/s', await timeIngest(shop, plan, events, 'flat ingest'));
   await checkStillWarm();
   await checkAgainstSum(shop, plan, events);
-  const read = (name: string) =>
-    saturate(shop, name, drawReads(plan, plan.facets), plan.scaled(FLAT_READ_SECONDS));
-  await read('flat reads, warm-up');
-  note('flat reads, reads/s', (await read('flat reads')).perSecond);
+  const paths = drawReads(plan, plan.facets);
+  const read = (name: string, seconds: number) => saturate(shop, name, paths, plan.scaled(seconds));
+  await read('flat reads, warm-up', FLAT_WARM_UP_SECONDS);
+  note('flat reads, reads/s', (await read('flat reads', FLAT_READ_SECONDS)).perSecond);
 }
 
 async function measureOperations(options: Options & { size: Size[] }): Promise<void> {
   const figures = new Map<string, Partial<Record<Size, number>>>();
-  // A failure late in a long run must not lose what was measured before it.
   try {
     for (const size of options.size) {
       const plan = planOf(options, PRODUCTS_BY_SIZE[size]);
@@ -119,14 +135,17 @@ async function measureOperations(options: Options & { size: Size[] }): Promise<v
           getOrAdd(figures, name, () => ({})),
           { [size]: value },
         );
-      await scoped(() => runParts(plan, note));
-      if (plan.only.includes('flat')) await scoped(() => runFlat({ ...plan, shape: 'flat' }, note));
+      await succeeds(size, () => scoped(() => runParts(plan, note)));
+      if (plan.only.includes('flat'))
+        await succeeds('flat', () => scoped(() => runFlat({ ...plan, shape: 'flat' }, note)));
     }
   } finally {
     finish(options, { operations: Object.fromEntries(figures) });
-    printTable(
-      ['', ...options.size],
-      [...figures].map(([name, bySize]) => [name, ...options.size.map((size) => bySize[size])]),
+    console.log(
+      markdownTable(
+        options.size.map((size) => planOf(options, PRODUCTS_BY_SIZE[size]).products),
+        [...figures].map(([name, bySize]) => [name, options.size.map((size) => bySize[size])]),
+      ),
     );
   }
 }

@@ -9,7 +9,7 @@ import { saturate } from '../wrk.ts';
 import type { Bench, Part } from './part.ts';
 import { liveEvents } from './writes.ts';
 
-const READ_SECONDS = 3;
+const READ_SECONDS = 2;
 const DECAY = JSON.stringify({ weights: { views: 0.1, likes: 0.2, orders: 0.7 }, halfLifeHours: 6 });
 
 async function noteRate({ plan, shop, note }: Bench, name: string, paths: string[]): Promise<number> {
@@ -69,7 +69,11 @@ async function cursorPaging(bench: Bench): Promise<void> {
 async function decay(bench: Bench): Promise<void> {
   const { api, cli, setExperiment } = bench.shop;
   await cli('flags', 'split', 'POPULARITY', 'decay=100', '--payload', `decay=${DECAY}`);
-  await until('the flag is served', async () => (await api.page({}, 'decay')).variant === 'decay');
+  // Asked of another board, so that the timed one is still cold.
+  await until(
+    'the flag is served',
+    async () => (await api.page({ period: 'HOURLY' }, 'decay')).variant === 'decay',
+  );
   await timeQuery(bench, 'decay', [pagePath({})]);
   await setExperiment(false);
 }

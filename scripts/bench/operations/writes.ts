@@ -15,7 +15,9 @@ import { saturate } from '../wrk.ts';
 import type { Bench, Part } from './part.ts';
 
 const EVENTS_PER_PRODUCT = 2;
-const POST_SECONDS = 5;
+/** Enough to tell a rate. */
+export const MAX_EVENTS = 500_000;
+const POST_SECONDS = 3;
 const COLUMNS = [
   'eventId',
   'type',
@@ -30,7 +32,7 @@ const COLUMNS = [
 ] as const;
 
 export const liveEvents = ({ plan, shop }: Bench, series: string) =>
-  recentEvents(plan, plan.products * EVENTS_PER_PRODUCT, shop.nowMs(), series);
+  recentEvents(plan, Math.min(plan.products * EVENTS_PER_PRODUCT, MAX_EVENTS), shop.nowMs(), series);
 
 export const catalogue: Part = async ({ plan, shop: { api }, time }) => {
   const put = (products: object[]) => api.putProducts(products).then(() => api.caughtUp());
