@@ -2,6 +2,7 @@ import { type Calendar, OPEN_END_MS, type Signal, type Slice, type Span } from '
 import { sql } from 'kysely';
 import type { ProductNumbers } from '../catalogue/product-numbers.ts';
 import { given } from '../database/bulk.ts';
+import { pack } from '../database/packed.ts';
 import type { Db } from '../database/tables.ts';
 import type { Ledger } from '../ledger.ts';
 import { readHead, readLogInPieces } from '../log/read.ts';
@@ -16,6 +17,8 @@ export interface SignalQuery {
   cells: readonly number[];
   /** Only these products. */
   productIds?: ReadonlySet<string>;
+  /** A slice may then hold all the cells, under the first one's number. That makes fewer and larger slices. */
+  mayMixCells?: boolean;
   /** As things stood after this log entry. By default, now. */
   atSeq?: number;
 }
@@ -76,11 +79,20 @@ async function visitLog(
   }
 }
 
+/** A condition that leaves out rows which cannot hold any of `products`. */
+function mayHold(products: ReadonlySet<number> | undefined) {
+  const numbers = products && [...products];
+  if (numbers?.length !== 1)
+    return sql`block = any(${numbers ? [...new Set(numbers.map(blockOf))] : BLOCKS})`;
+  // The index itself can test for one block, but not for a list.
+  return sql`block = ${blockOf(numbers[0] as number)} and position(${pack(numbers)}::bytea in amounts) > 0`;
+}
+
 async function visitRows(
   trx: Db,
   ranges: readonly RowRange[],
-  { signals, cells }: SignalQuery,
-  blocks: readonly number[],
+  { signals, cells, mayMixCells }: SignalQuery,
+  products: ReadonlySet<number> | undefined,
   visit: SliceVisitor<NumberedSlice>,
 ): Promise<void> {
   const rows = trx
@@ -92,10 +104,10 @@ async function visitRows(
           to_ms: ['bigint', (range) => range.toMs],
         })},
         lateral (
-          select signal, start_ms as "startMs", cell, string_agg(amounts, '') as amounts from totals
+          select signal, start_ms as "startMs", min(cell) as cell, string_agg(amounts, '') as amounts from totals
           where grain = given.grain and start_ms >= from_ms and start_ms < to_ms
-            and signal = any(${signals}) and cell = any(${cells}) and block = any(${blocks})
-          group by start_ms, signal, cell
+            and signal = any(${signals}) and cell = any(${cells}) and ${mayHold(products)}
+          group by start_ms, signal ${mayMixCells ? sql`` : sql`, totals.cell`}
         ) as found
       )`.as('rows'),
     )
@@ -118,7 +130,7 @@ export async function visitRowsAndLog(
   const products = query.productIds && known.numbersOf(query.productIds);
   const visit = withIds(known, products, visitor);
   await visitLog(trx, { ...query, atSeq }, visit);
-  await visitRows(trx, ranges, query, products ? [...new Set([...products].map(blockOf))] : BLOCKS, visit);
+  await visitRows(trx, ranges, query, products, visit);
 }
 
 function inSnapshot(
@@ -149,6 +161,6 @@ export function readNumberedSignals(
 ): Promise<void> {
   return inSnapshot(ledger, query, async (trx, ranges) => {
     await visitLog(trx, query, visit);
-    await visitRows(trx, ranges, query, BLOCKS, visit);
+    await visitRows(trx, ranges, query, undefined, visit);
   });
 }

@@ -35,6 +35,12 @@ export interface Breakdown {
   shares: Partial<SignalCounts>;
 }
 
+/** Wants to be told a window's signals bucket by bucket. The buckets follow one another with no gap. */
+export interface Timeline {
+  buckets: readonly Span[];
+  add(signal: Signal, startMs: number, amount: number): void;
+}
+
 /** Drops the last digit or two, where dividing by 1,000 leaves its dust. */
 export const tidy = (value: number) => Number(value.toPrecision(15));
 
@@ -64,12 +70,24 @@ export function ownSpan({ calendar, clock }: Ledger, { window }: TallySpec): Spa
   return resolveWindow(plain, calendar, clock()).terms[0] as Span;
 }
 
+/** `buckets`, and what lies before and after them of `spans`. */
+function cutInto(buckets: readonly Span[], spans: readonly Span[]): readonly Span[] {
+  const [first, last] = [buckets[0], buckets.at(-1)];
+  if (!first || !last) return spans;
+  const outside = spans.flatMap(({ fromMs, toMs }) => [
+    { fromMs, toMs: Math.min(toMs, first.fromMs) },
+    { fromMs: Math.max(fromMs, last.toMs), toMs },
+  ]);
+  return [...buckets, ...outside.filter(({ fromMs, toMs }) => fromMs < toMs)];
+}
+
 async function sumSignals(
   ledger: Ledger,
   spec: BoardSpec,
   tally: TallySpec,
   productIds: readonly string[],
   atSeq: number,
+  timeline?: Timeline,
 ) {
   const { terms, divisor } = resolveWindow(tally.window, ledger.calendar, ledger.clock());
   const { fromMs } = ownSpan(ledger, tally);
@@ -77,10 +95,11 @@ async function sumSignals(
   const sumsOf = (productId: string) =>
     getOrAdd(sums, productId, () => ({ counts: new Map(), counted: new Map() }));
   const query = {
-    spans: terms,
+    spans: cutInto(timeline?.buckets ?? [], terms),
     signals: SIGNALS,
     cells: cellsOf(spec.audience),
     productIds: new Set(productIds),
+    mayMixCells: productIds.length === 1,
     atSeq,
   };
   await readSignals(ledger, query, ({ signal, startMs, amounts }, sign) =>
@@ -88,6 +107,7 @@ async function sumSignals(
       const { counts, counted } = sumsOf(productId);
       if (startMs >= fromMs) addAmount(counts, signal, sign * amount);
       addAmount(counted, signal, times(sign * amount, factorAt(terms, startMs)));
+      timeline?.add(signal, startMs, sign * amount);
     }),
   );
   return productIds
@@ -102,9 +122,10 @@ export async function breakDown(
   algorithm: Algorithm,
   productIds: readonly string[],
   atSeq: number,
+  timeline?: Timeline,
 ): Promise<Breakdown[]> {
   if (productIds.length === 0) return [];
-  const own = await sumSignals(ledger, spec, spec.tally, productIds, atSeq);
+  const own = await sumSignals(ledger, spec, spec.tally, productIds, atSeq, timeline);
   const before = spec.trend && (await sumSignals(ledger, spec, spec.trend.baseline, productIds, atSeq));
   return own.map(({ counts, counted }, at) => {
     const points = pointsOf(counted, algorithm);

@@ -5,7 +5,7 @@ import { listPage } from '../boards/list.ts';
 import type { Sources } from '../boards/lookup.ts';
 import { renderPage } from '../boards/render.ts';
 import { type Breakdown, breakDown, scoreUnit, tidy } from './breakdown.ts';
-import { historyOf } from './history.ts';
+import { breakDownWithHistory } from './history.ts';
 import { openBoard } from './open-board.ts';
 
 /** Boards with their scores. They hold every event accepted before the request, and join no experiment. */
@@ -51,8 +51,13 @@ export function createScoredBoards(sources: Sources, flags: Flags, patienceMs?: 
       const { variant, seq, lookup } = await openBoard(sources, flags, input, shopper, patienceMs);
       const { algorithm } = lookup;
       const [rank = null] = await lookup.ranksOf([productId]);
-      const [breakdown] = await breakDown(ledger, lookup.spec, algorithm, [productId], seq);
-      const { counts, counted, shares, score, points, pointsBefore } = breakdown as Breakdown;
+      const { counts, counted, shares, score, points, pointsBefore, history } = await breakDownWithHistory(
+        ledger,
+        lookup.spec,
+        algorithm,
+        productId,
+        seq,
+      );
       return {
         productId,
         product: JSON.parse(catalogue.detailsJsonOf(productId)),
@@ -75,7 +80,7 @@ export function createScoredBoards(sources: Sources, flags: Flags, patienceMs?: 
           };
         }),
         ...(lookup.spec.trend && { trend: { points, pointsBefore } }),
-        history: await historyOf(ledger, lookup.spec, algorithm, productId),
+        history,
       };
     },
   };
