@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Changes, PIPELINE_SIGNALS } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { ProductNumbering } from '../catalogue/product-numbers.ts';
+import { type Pipeline, together } from '../database/pipeline.ts';
 import type { Db, Tables } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
@@ -12,6 +13,8 @@ import { type NumberedSlice, numbered, packSlices } from './slices.ts';
 export interface Write {
   ledger: Ledger;
   trx: Db;
+  /** For the statements of `trx` that need not wait for each other. */
+  pipeline: Pipeline;
   /** The number that its log entry will have. */
   seq: number;
   /** The row that it has locked. Changes to it are saved. */
@@ -70,15 +73,19 @@ async function finish(current: Write, storedHead: Write['head']): Promise<void> 
 }
 
 async function begin(ledger: Ledger, trx: Db, isWriter: boolean): Promise<Write> {
-  await setUpWriter(trx);
-  const select = trx.selectFrom('ledger_head').selectAll();
-  const head = await (isWriter ? select.forUpdate() : select).executeTakeFirstOrThrow();
+  const pipeline = await setUpWriter(trx);
+  const [[head], numbers] = await together(
+    pipeline.ask(sql<Write['head']>`select * from ledger_head ${isWriter ? sql`for update` : sql``}`),
+    ledger.productNumbers.read(trx, isWriter),
+  );
+  if (!head) throw new Error('ledger_head has no row');
   return {
     ledger,
     trx,
+    pipeline,
     seq: head.seq + 1,
     head,
-    products: new ProductNumbering(await ledger.productNumbers.read(trx, isWriter)),
+    products: new ProductNumbering(numbers),
     changes: new Changes(),
     eventCount: 0,
     changesCatalogue: false,
