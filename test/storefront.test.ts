@@ -234,6 +234,7 @@ test("explain gives each signal's count, weight and share, and the history", asy
     { signal: 'viewers', count: 2, counted: 3, weight: 0.1, points: 0.3, share: 0.3 },
     { signal: 'buyers', count: 1, counted: 1, weight: 0.7, points: 0.7, share: 0.7 },
   ]);
+  expect(explained.history.flatMap(({ signals }) => signals.views || [])).toEqual([2]);
   const { history } = await shop.admin('GET', '/products/a/explain?period=WEEKLY');
   expect(history.map((bucket) => bucket.points)).toEqual([0, 0, 0, 0, 0, 1, 0.9]);
   expect(history.at(-1)).toMatchObject({

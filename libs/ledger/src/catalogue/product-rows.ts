@@ -1,8 +1,9 @@
 import type { ProductUpdate } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { anyOf } from '../database/bulk.ts';
-import { COPY_NULL, copyInto, copyJson, copyText } from '../database/copy.ts';
+import { COPY_NULL, copyJson, copyText } from '../database/copy.ts';
 import type { Db, Tables } from '../database/tables.ts';
+import type { Write } from '../log/write.ts';
 
 /** `paths` is the categories with line breaks between them, which is far quicker to read and compare than a list. */
 export type ProductRow = Omit<Tables['products'], 'categories' | 'seq'> & { paths: string };
@@ -66,18 +67,15 @@ const textOrNull = (text: string | null) => (text === null ? COPY_NULL : copyTex
 /** A path has no control characters, so PostgreSQL and JSON quote it alike. */
 const listIn = (paths: string) => `{${copyJson(JSON.stringify(categoriesIn(paths)).slice(1, -1))}}`;
 
-/** Only the writer may call it. Deleting and copying takes half the time of an insert that looks for conflicts. */
-export async function replaceRows(
-  trx: Db,
+/** Deleting and copying takes half the time of an insert that looks for conflicts. */
+export function replaceRows(
+  { pipeline, seq }: Write,
   rows: readonly ProductRow[],
   stored: ReadonlyMap<string, ProductRow>,
-  seq: number,
-): Promise<void> {
+): void {
   const replaced = rows.map((row) => row.product_id).filter((productId) => stored.has(productId));
-  if (replaced.length > 0)
-    await trx.deleteFrom('products').where('product_id', '=', anyOf(replaced)).execute();
-  await copyInto(
-    trx,
+  if (replaced.length > 0) pipeline.send(sql`delete from products where product_id = ${anyOf(replaced)}`);
+  pipeline.copy(
     'products (product_id, name, brand, price, image_url, url, categories, sold_out, hidden, taken_down, removed, seq)',
     rows,
     (row) =>

@@ -51,7 +51,7 @@ async function storeRows(
   });
   if (changed.length === 0) return;
   current.changesCatalogue = true;
-  await replaceRows(current.trx, changed, stored, current.seq);
+  replaceRows(current, changed, stored);
   await storeCategories(
     current,
     new Set([...new Set(changed.map((row) => row.paths))].flatMap(categoriesIn)),

@@ -1,7 +1,8 @@
 import { InputError, type ProductUpdate, quote } from '@bestboard/ranking';
+import { sql } from 'kysely';
 import { readVariantOwners } from '../counting/lookups.ts';
 import { anyOf } from '../database/bulk.ts';
-import { copyInto, copyText } from '../database/copy.ts';
+import { copyText } from '../database/copy.ts';
 import type { Write } from '../log/write.ts';
 import { queueRecount } from '../recount/queue.ts';
 
@@ -62,7 +63,7 @@ export async function findVariantConflicts(
 /** Stores each product's variants. A recount moves what was counted under a new one's own id. */
 export async function writeVariants(write: Write, variantIdsByProduct: Map<string, string[]>): Promise<void> {
   if (variantIdsByProduct.size === 0) return;
-  const { trx } = write;
+  const { trx, pipeline } = write;
   const owners = new Map<string, string>();
   for (const [productId, variantIds] of variantIdsByProduct)
     for (const variantId of variantIds) owners.set(variantId, productId);
@@ -79,12 +80,9 @@ export async function writeVariants(write: Write, variantIdsByProduct: Map<strin
   if (dropped.length + owners.size === 0) return;
 
   // Those that are left are new, or come from another product.
-  await trx
-    .deleteFrom('variants')
-    .where('variant_id', '=', anyOf([...dropped, ...owners.keys()]))
-    .execute();
+  pipeline.send(sql`delete from variants where variant_id = ${anyOf([...dropped, ...owners.keys()])}`);
   const added = Array.from(owners, ([from, to]) => ({ from, to }));
-  await copyInto(trx, 'variants', added, ({ from, to }) => `${copyText(from)}\t${copyText(to)}\n`);
+  pipeline.copy('variants', added, ({ from, to }) => `${copyText(from)}\t${copyText(to)}\n`);
   const moves = added.filter(({ from }) => write.products.known.numbers.has(from));
   if (moves.length > 0) await queueRecount(write, { moves });
 }
