@@ -7,7 +7,7 @@ import { runTool, scoped } from '../../load/cleanup.ts';
 import { secondsOf } from '../../load/timing.ts';
 import { drawReads, pagePath } from '../../load/workload.ts';
 import { createBenchShop, START_MS } from '../bench-shop.ts';
-import { checkAgainstSum, daysBefore, recentEvents, timeIngest } from '../ingest.ts';
+import { checkAgainstSum, daysBefore, timeIngest } from '../ingest.ts';
 import { benchCommand, finish, type Options, type Plan, planOf, USUAL_PRODUCTS } from '../plan.ts';
 import { loadSummed } from '../summed-history.ts';
 import { readWhenReady, warmAll } from '../warm.ts';
@@ -15,11 +15,12 @@ import { saturate } from '../wrk.ts';
 import type { Bench, Part } from './part.ts';
 import { boards, features } from './reads.ts';
 import { markdownTable } from './table.ts';
-import { catalogue, importFile, kafka, liveEvents, MAX_EVENTS, posts } from './writes.ts';
+import { catalogue, importFile, kafka, liveEvents, makeEvents, posts } from './writes.ts';
 
 const PRODUCTS_BY_SIZE = { small: USUAL_PRODUCTS / 10, usual: USUAL_PRODUCTS, large: USUAL_PRODUCTS * 10 };
 const PAST_EVENTS_PER_PRODUCT = 10;
 const FLAT_EVENTS_PER_PRODUCT = 5;
+const MAX_FLAT_EVENTS = 500_000;
 const FLAT_WARM_UP_SECONDS = 2;
 const FLAT_READ_SECONDS = 4;
 /** wrk manages at least this, so the experiment gets as many shoppers as there are products, up to about a million. */
@@ -35,7 +36,7 @@ const experiment: Part = async (bench) => {
   const seconds = Math.min(Math.ceil(plan.products / SHOPPERS_PER_SECOND), MAX_EXPOSURE_SECONDS);
   await saturate(shop, 'exposures', [pagePath({})], seconds, { shoppers: 'exposed-0' });
   await shop.settle();
-  const events = liveEvents(bench, 'exposed').map(({ occurredAt: _, ...event }) => event);
+  const events = (await liveEvents(bench, 'exposed')).map(({ occurredAt: _, ...event }) => event);
   note(
     'ingest during an experiment, events/s',
     await timeIngest(shop, plan, events, 'ingest during an experiment'),
@@ -114,7 +115,12 @@ async function runFlat(plan: Plan, note: Bench['note']): Promise<void> {
   const shop = await (await createBenchShop(plan)).serve();
   await shop.putCatalogue();
   const checkStillWarm = await warmAll(shop, plan.facets);
-  const events = recentEvents(plan, Math.min(plan.products * FLAT_EVENTS_PER_PRODUCT, MAX_EVENTS), START_MS);
+  const events = await makeEvents(
+    plan,
+    shop,
+    Math.min(plan.products * FLAT_EVENTS_PER_PRODUCT, MAX_FLAT_EVENTS),
+    'flat',
+  );
   note('flat ingest, events/s', await timeIngest(shop, plan, events, 'flat ingest'));
   await checkStillWarm();
   await checkAgainstSum(shop, plan, events);

@@ -101,7 +101,7 @@ async function variants(bench: Bench): Promise<void> {
     await shop.api.caughtUp();
   });
   for (const [name, suffix] of Object.entries({ products: '', variants: '-L' })) {
-    const events = liveEvents(bench, name).map((event) => ({
+    const events = (await liveEvents(bench, name)).map((event) => ({
       ...event,
       productId: event.productId + suffix,
     }));

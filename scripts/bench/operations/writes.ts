@@ -1,6 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startKafka } from '@bestboard/local-stack';
 import { inChunks } from '@bestboard/ranking';
 import { createLogger } from '@bestboard/runtime';
@@ -10,14 +11,17 @@ import { eventStream } from '../../load/k6.ts';
 import { connectKafka } from '../../load/kafka.ts';
 import { secondsOf, until } from '../../load/timing.ts';
 import { describeProduct, productId } from '../../load/workload.ts';
+import type { BenchShop } from '../bench-shop.ts';
 import { recentEvents } from '../ingest.ts';
+import type { Plan } from '../plan.ts';
 import { saturate } from '../wrk.ts';
 import type { Bench, Part } from './part.ts';
 
 const EVENTS_PER_PRODUCT = 2;
 /** Enough to tell a rate. */
-export const MAX_EVENTS = 500_000;
+const MAX_EVENTS = 300_000;
 const POST_SECONDS = 3;
+const SOCKET_NEWS_MS = 50;
 const COLUMNS = [
   'eventId',
   'type',
@@ -31,8 +35,16 @@ const COLUMNS = [
   'unitPrice',
 ] as const;
 
+/** The events of the last minute. */
+export async function makeEvents(plan: Plan, shop: BenchShop, count: number, series: string) {
+  const events = recentEvents(plan, count, shop.nowMs(), series);
+  // That took seconds, in which the server may have closed idle sockets. Unnoticed, one would be used again.
+  await sleep(SOCKET_NEWS_MS);
+  return events;
+}
+
 export const liveEvents = ({ plan, shop }: Bench, series: string) =>
-  recentEvents(plan, Math.min(plan.products * EVENTS_PER_PRODUCT, MAX_EVENTS), shop.nowMs(), series);
+  makeEvents(plan, shop, Math.min(plan.products * EVENTS_PER_PRODUCT, MAX_EVENTS), series);
 
 export const catalogue: Part = async ({ plan, shop: { api }, time }) => {
   const put = (products: object[]) => api.putProducts(products).then(() => api.caughtUp());
@@ -59,7 +71,7 @@ export const posts: Part = async ({ plan, shop, note }) => {
 
 export const importFile: Part = async (bench) => {
   const { shop, note } = bench;
-  const events = liveEvents(bench, 'import');
+  const events = await liveEvents(bench, 'import');
   const file = join(shop.folder, 'events.csv');
   await pipeline(function* () {
     yield `${COLUMNS.join()}\n`;
@@ -78,7 +90,7 @@ export const kafka: Part = async (bench) => {
     defer(stop);
     const [topic, groupId] = ['load-test-events', 'bench'];
     const { admin, send } = await connectKafka(brokers.join(), topic);
-    const events = liveEvents(bench, 'kafka');
+    const events = await liveEvents(bench, 'kafka');
     for (const chunk of inChunks(events, 1000)) await send(chunk);
     const committed = async () => {
       const [offsets] = await admin.fetchOffsets({ groupId, topics: [topic] });
