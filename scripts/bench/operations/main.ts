@@ -20,6 +20,7 @@ import { catalogue, importFile, kafka, liveEvents, makeEvents, posts } from './w
 const PRODUCTS_BY_SIZE = { small: USUAL_PRODUCTS / 10, usual: USUAL_PRODUCTS, large: USUAL_PRODUCTS * 10 };
 const PAST_EVENTS_PER_PRODUCT = 10;
 const FLAT_EVENTS_PER_PRODUCT = 5;
+/** With more, a million products would have more scores than the default `limits.warmEntries` keeps warm. */
 const MAX_FLAT_EVENTS = 500_000;
 const FLAT_WARM_UP_SECONDS = 2;
 const FLAT_READ_SECONDS = 4;
