@@ -65,7 +65,7 @@ export class Fence {
   }
 
   /** Whether Redis can take so much more. Without INFO that is only known once it is full. */
-  async hasRoom(warmth: Warmth, bytes = 0): Promise<boolean> {
+  async #hasRoom(warmth: Warmth, bytes = 0): Promise<boolean> {
     return (await fullnessAt(this.#redis, this.#keys.state, warmth, bytes)) === 'free';
   }
 
@@ -74,7 +74,7 @@ export class Fence {
    * If not, some may have been made, and the caller must take those out again at once.
    */
   async ifRoom(warmth: Warmth, bytes: number, steps: () => Promise<unknown>): Promise<boolean> {
-    if (!(await this.hasRoom(warmth, bytes))) return false;
+    if (!(await this.#hasRoom(warmth, bytes))) return false;
     this.#isOptional = true;
     try {
       await steps();
@@ -84,6 +84,6 @@ export class Fence {
     } finally {
       this.#isOptional = false;
     }
-    return this.hasRoom(warmth);
+    return this.#hasRoom(warmth);
   }
 }

@@ -5,8 +5,9 @@ import type { RedisConnection } from './redis/connection.ts';
 
 /** What `sample.lua` saw in one instant. */
 export interface Sample<Record> {
+  /** The log entry that the sorted set stands at. That is not known of boards while their lane is being taken over. */
   seq: number | undefined;
-  /** No range is half applied, and every board stands at `seq`. */
+  /** No range is half applied. */
   atRest: boolean;
   record: Record | undefined;
   size: number;
@@ -46,6 +47,12 @@ export class LaneView {
     return { reached, shownSeq: Number(shownSeq), generation: Number(generation) };
   }
 
+  /** Whether a board is wanted of it, or a ranker has left anything in it, however damaged. */
+  async isInUse(): Promise<boolean> {
+    const { wanted, state, boards, owned } = this.keys;
+    return (await this.redis.use((client) => client.exists(wanted, state, boards, owned))) > 0;
+  }
+
   async buckets(): Promise<BucketRecord[]> {
     return (await this.#records<BucketRecord>(this.keys.buckets)).map(([, record]) => record);
   }
@@ -62,7 +69,7 @@ export class LaneView {
   async idleSeconds(): Promise<Map<string, number>> {
     const readAt = await this.#records<number>(this.keys.readAt);
     const nowSeconds = await this.redis.run<string>('time', [this.keys.readAt]);
-    return new Map(readAt.map(([name, seconds]) => [name, Number(nowSeconds) - seconds]));
+    return new Map(readAt.map(([name, seconds]) => [name, Math.max(0, Number(nowSeconds) - seconds)]));
   }
 
   ownedKeys(): Promise<string[]> {
@@ -81,8 +88,8 @@ export class LaneView {
       [Text, Text, Text, Text, number, Text[]]
     >('sample', [this.keys.state, this.keys[kind], key], [name, ...productIds]);
     return {
-      seq: seq === null ? undefined : Number(seq),
-      atRest: pendingSeq === null && seq === shownSeq,
+      seq: seq === null || (kind === 'boards' && seq !== shownSeq) ? undefined : Number(seq),
+      atRest: pendingSeq === null,
       record: record === null ? undefined : JSON.parse(record),
       size,
       scores: scores.map(Number),

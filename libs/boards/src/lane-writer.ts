@@ -1,6 +1,6 @@
-import { inChunks } from '@bestboard/ranking';
+import { inChunks, PIPELINE_SIGNALS } from '@bestboard/ranking';
 import { Fence, type PlaceOf } from './fence.ts';
-import type { LaneId } from './keys.ts';
+import { bucketKey, type LaneId } from './keys.ts';
 import { LaneView, MAX_PRODUCTS_PER_COMMAND } from './lane-view.ts';
 import type { BoardRecord, BucketRecord, Cursor, Entry } from './records.ts';
 import type { RedisConnection } from './redis/connection.ts';
@@ -61,10 +61,6 @@ export class LaneWriter extends LaneView {
     return this.#fence.claim();
   }
 
-  hasRoom(warmth: Warmth): Promise<boolean> {
-    return this.#fence.hasRoom(warmth);
-  }
-
   /** See `Fence.ifRoom`. */
   ifRoom(warmth: Warmth, bytes: number, steps: () => Promise<unknown>): Promise<boolean> {
     return this.#fence.ifRoom(warmth, bytes, steps);
@@ -118,6 +114,7 @@ export class LaneWriter extends LaneView {
     const short = boards.filter(({ entries }) => !needsDraft(entries));
     for (const step of inSteps(short, ({ entries }) => entries.length)) await replace(step);
     for (const board of boards.filter(({ entries }) => needsDraft(entries))) {
+      await this.drop({ keys: [draft] });
       for (const entries of inChunks(board.entries, MAX_VALUES_PER_COMMAND))
         await this.#fence.step('fillDraft', (placeOf) => ({ set: placeOf(draft), entries }));
       await replace([board], true);
@@ -199,7 +196,17 @@ export class LaneWriter extends LaneView {
 
   /** Deletes all that rankers have made in the lane. Readers lose their boards first, so none sees a part of one. */
   async empty(): Promise<void> {
+    // Any one of the lists may be what was lost or damaged, so the keys of all of them go.
+    const [boards, buckets] = await Promise.all([
+      this.boards().catch(() => []),
+      this.buckets().catch(() => []),
+    ]);
+    const signals = PIPELINE_SIGNALS[this.id.pipeline];
     await this.#fence.step('forget', () => null);
+    await this.drop({
+      boards: boards.map(([name]) => name),
+      keys: buckets.flatMap(({ name }) => signals.map((signal) => bucketKey(this.keys, name, signal))),
+    });
     await this.dropAllBut([]);
   }
 

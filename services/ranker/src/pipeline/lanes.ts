@@ -38,10 +38,7 @@ export class Lanes {
       pipeline: this.#pipeline,
       audience,
     });
-    const isNeeded =
-      (isEveryone(audience) && alwaysWarm.size > 0) ||
-      (await store.wanted()).length > 0 ||
-      (await store.state());
+    const isNeeded = (isEveryone(audience) && alwaysWarm.size > 0) || (await store.isInUse());
     const lane = isNeeded ? await openLane(store, this.#tools, head) : undefined;
     if (!lane) return undefined;
     this.#lanes.set(audience, lane);

@@ -12,7 +12,7 @@ export interface Subject<Record = unknown> {
   expected(record: Record): ReadonlyMap<string, number> | undefined;
 }
 
-/** `replaced`: its window moved or it was dropped during the check, so there is nothing to compare. */
+/** `replaced`: it was moved, dropped or taken over during the check, so there is nothing to compare. */
 export type Verdict = 'equal' | 'replaced' | { difference: string };
 
 const REST_POLL_MS = 20;
@@ -31,7 +31,7 @@ async function sampleAtRest(subject: Subject, productIds: readonly string[]): Pr
     const sample = await subject.sample(productIds);
     if (sample.atRest) return sample;
   }
-  throw new LaneBusyError('its boards stand at different entries of the log, and no ranker levels them');
+  throw new LaneBusyError('a range of the log is half applied, and no ranker finishes it');
 }
 
 /** Every expected score is there and the sizes match, each at the very log entry that Redis stood at. */
