@@ -1,5 +1,5 @@
 import { type BucketRecord, bytesFor, type FlatEntries, type LaneWriter } from '@bestboard/boards';
-import { floorTo, type ProductSums, type Signal, SLOT_MS, sumOf } from '@bestboard/ranking';
+import { type ProductSums, type Signal, sumOf } from '@bestboard/ranking';
 import type { LogRange } from '../sums/log-range.ts';
 import type { Products } from '../sums/products.ts';
 import type { WindowSums } from '../sums/window.ts';
@@ -19,19 +19,27 @@ export class LaneBuckets {
   readonly #store: LaneWriter;
   readonly #products: Products;
   #generation: number;
-  /** No event up to the cursor lies at or after it, so later buckets start empty without asking PostgreSQL. */
-  #horizonMs: number;
+  /** Where the events end that were there before the lane, once that is known, and those that it has followed. */
+  #earlierEndMs = Number.POSITIVE_INFINITY;
+  #followedEndMs = Number.NEGATIVE_INFINITY;
 
-  constructor(store: LaneWriter, products: Products, generation: number, nowMs: number) {
+  constructor(store: LaneWriter, products: Products, generation: number) {
     this.#store = store;
     this.#products = products;
     this.#generation = generation;
-    // The slot after the open one allows for servers' clocks that differ.
-    this.#horizonMs = floorTo(nowMs, SLOT_MS) + 2 * SLOT_MS;
   }
 
   get generation(): number {
     return this.#generation;
+  }
+
+  /** No event up to the cursor lies at or after it, so later buckets start empty without asking PostgreSQL. */
+  get horizonMs(): number {
+    return Math.max(this.#earlierEndMs, this.#followedEndMs);
+  }
+
+  noteNoEventsFrom(ms: number): void {
+    this.#earlierEndMs = Math.min(this.#earlierEndMs, ms);
   }
 
   /** It also works when Redis is full. */
@@ -76,7 +84,7 @@ export class LaneBuckets {
   }
 
   async follow(range: LogRange): Promise<void> {
-    this.#horizonMs = Math.max(this.#horizonMs, range.endMs);
+    this.#followedEndMs = Math.max(this.#followedEndMs, range.endMs);
     const { useless, write } = this.#prepare(
       this.shelf.buckets.filter((bucket) => range.touches(bucket)),
       (bucket, signal) => range.sumFor({ terms: termsOf(bucket), weights: { [signal]: 1 } }),
@@ -87,6 +95,8 @@ export class LaneBuckets {
 
   /** Puts new buckets on the shelf, if Redis has room for `write` to fill them. */
   async #shelve(buckets: readonly Bucket[], write: () => Promise<void>): Promise<void> {
+    // A damaged lane can have left keys that no list names, and those must not be added to.
+    await this.#store.drop({ keys: keysOf(buckets) });
     const entryCount = sumOf(buckets, entryCountOf);
     if (
       entryCount > 0 &&
@@ -113,7 +123,7 @@ export class LaneBuckets {
   async rollUp(record: BucketRecord): Promise<boolean> {
     const bucket = emptyBucket(this.#store, record);
     const weightings = bucket.columns.map(({ signal }) => ({ [signal]: 1 }));
-    const plans = planUnions(this.shelf.buckets, termsOf(record), weightings, this.#horizonMs);
+    const plans = planUnions(this.shelf.buckets, termsOf(record), weightings, this.horizonMs);
     if (!plans) return false;
     const unions = bucket.columns.flatMap((column, index) => {
       const { sources = [], entryCount: size = 0, bound = 0 } = plans[index] ?? {};
@@ -129,7 +139,7 @@ export class LaneBuckets {
 
   /** Fills an empty window by a weighted `ZUNIONSTORE` of buckets. Tells whether that was possible. */
   async assemble({ terms, weights, sums }: WindowSums): Promise<boolean> {
-    const [plan] = planUnions(this.shelf.buckets, terms, [weights], this.#horizonMs) ?? [];
+    const [plan] = planUnions(this.shelf.buckets, terms, [weights], this.horizonMs) ?? [];
     if (!plan || plan.sources.length === 0) return plan !== undefined;
     let isFilled = false;
     await this.#store.ifRoom('live', bytesFor(plan.entryCount), async () => {

@@ -27,6 +27,11 @@ export class LaneClosedError extends Error {
   override name = 'LaneClosedError';
 }
 
+/** For work on several lanes. One that was retired meanwhile, or whose failure is known already, must not end it. */
+export function ignoreClosedLane(error: unknown): void {
+  if (!(error instanceof LaneClosedError)) throw error;
+}
+
 /**
  * One pipeline's work for one audience. Whenever nobody has the lane to itself:
  *
@@ -54,7 +59,7 @@ export class Lane {
     this.tools = tools;
     this.cells = cellsOf(store.id.audience);
     this.boards = new LaneBoards(store, tools);
-    this.buckets = new LaneBuckets(store, tools.products, head.generation, tools.ledger.clock());
+    this.buckets = new LaneBuckets(store, tools.products, head.generation);
     this.#cursor = head;
     this.#head = head;
   }

@@ -1,5 +1,13 @@
 import type { BucketRecord } from '@bestboard/boards';
-import { groupBy, PIPELINE_SIGNALS, type Signal, sumOf } from '@bestboard/ranking';
+import {
+  floorTo,
+  groupBy,
+  OPEN_END_MS,
+  PIPELINE_SIGNALS,
+  type Signal,
+  SLOT_MS,
+  sumOf,
+} from '@bestboard/ranking';
 import { termsOf } from '../buckets/bucket.ts';
 import { addTotals, emptyWindow, type WindowSums } from '../sums/window.ts';
 import type { Lane } from './lane.ts';
@@ -18,6 +26,12 @@ export function bucketsAreInOrder(
   );
 }
 
+/** Takes in all that is dated later than ingest allows now. There is such only if some clock was ahead of this one. */
+function futureWindow({ store }: Lane, fromMs: number): WindowSums {
+  const weights = Object.fromEntries(PIPELINE_SIGNALS[store.id.pipeline].map((signal) => [signal, 1]));
+  return emptyWindow([{ fromMs, toMs: OPEN_END_MS, factor: 1 }], weights);
+}
+
 /** Tells whether they were small enough to be worth having. */
 async function loadBuckets(lane: Lane, records: readonly BucketRecord[]): Promise<boolean> {
   const { buckets, store, tools } = lane;
@@ -25,7 +39,9 @@ async function loadBuckets(lane: Lane, records: readonly BucketRecord[]): Promis
   for (const record of records)
     for (const signal of PIPELINE_SIGNALS[store.id.pipeline])
       byName.set(record.name + signal, emptyWindow(termsOf(record), { [signal]: 1 }));
-  const windows = [...byName.values()];
+  const futureMs = floorTo(tools.ledger.clock(), SLOT_MS) + 2 * SLOT_MS;
+  const future = futureWindow(lane, futureMs);
+  const windows = [...byName.values(), future];
   const sumsFor = ({ name }: BucketRecord, signal: Signal) => (byName.get(name + signal) as WindowSums).sums;
   const { entriesLeft } = buckets.shelf;
   try {
@@ -34,6 +50,7 @@ async function loadBuckets(lane: Lane, records: readonly BucketRecord[]): Promis
       lane.assertOpen();
       if (sumOf(windows, ({ sums }) => sums.size) > entriesLeft) throw new TooLargeError();
     });
+    if (future.sums.size === 0) buckets.noteNoEventsFrom(futureMs);
     await lane.exclusive(() => buckets.store(records, sumsFor));
     return true;
   } catch (error) {

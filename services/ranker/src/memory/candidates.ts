@@ -9,8 +9,10 @@ export interface Candidate {
 
 export async function candidatesIn(lanes: readonly Lane[]): Promise<Candidate[]> {
   const inLane = async (lane: Lane) => {
+    // Taken first, or a board that is asked for meanwhile would pass for one that was never read.
+    const { names } = lane.boards;
     const idle = await lane.store.idleSeconds();
-    return [...new Set([...lane.boards.names, ...idle.keys()])].map((name) => ({
+    return [...new Set([...names, ...idle.keys()])].map((name) => ({
       lane,
       name,
       idleSeconds: idle.get(name) ?? Number.MAX_SAFE_INTEGER,

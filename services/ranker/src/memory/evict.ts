@@ -1,6 +1,6 @@
 import { type Config, groupBy, sumOf } from '@bestboard/ranking';
 import type { Tally } from '../boards/tally.ts';
-import type { Lane } from '../lane/lane.ts';
+import { ignoreClosedLane, type Lane } from '../lane/lane.ts';
 import { type Candidate, candidatesIn, dropBoards } from './candidates.ts';
 
 /** Drops boards that nobody reads, then the least recently read beyond the limits. Gives how many stay warm. */
@@ -30,6 +30,6 @@ export async function evict(lanes: readonly Lane[], { retention, limits }: Confi
     await dropBoards(
       lane,
       own.map(({ name }) => name),
-    );
+    ).catch(ignoreClosedLane);
   return sumOf(lanes, ({ boards }) => boards.count);
 }

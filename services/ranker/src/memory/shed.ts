@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { groupBy } from '@bestboard/ranking';
 import type { Board } from '../boards/board.ts';
 import { warmthOf } from '../boards/warmth.ts';
-import { type Lane, LaneClosedError } from '../lane/lane.ts';
+import { ignoreClosedLane, type Lane } from '../lane/lane.ts';
 import { type Candidate, candidatesIn, dropBoards } from './candidates.ts';
 
 /** What is given up for room. Each level takes in those before it. */
@@ -63,12 +63,6 @@ export async function shed(lanes: readonly Lane[], level: number): Promise<boole
     ...[...groupBy(chosen, ({ lane }) => lane)].map(dropChosen),
     ...withBuckets.map(dropBuckets),
   ];
-  await Promise.all(
-    drops.map((drop) =>
-      drop.catch((error) => {
-        if (!(error instanceof LaneClosedError)) throw error;
-      }),
-    ),
-  );
+  await Promise.all(drops.map((drop) => drop.catch(ignoreClosedLane)));
   return drops.length > 0;
 }

@@ -10,7 +10,7 @@ import {
 import { groupBy, PIPELINE_SIGNALS, type Pipeline } from '@bestboard/ranking';
 import { allFinished } from '@bestboard/runtime';
 import pLimit from 'p-limit';
-import type { Lane } from '../lane/lane.ts';
+import { ignoreClosedLane, type Lane } from '../lane/lane.ts';
 
 const MAX_CHANGES_PER_RANGE = 2_000_000;
 /** With several, Redis works on one lane while another's step is prepared here. */
@@ -25,7 +25,9 @@ async function advanceTogether(ledger: Ledger, pipeline: Pipeline, lanes: Lane[]
   const to = toSeq === head.seq ? head : { seq: toSeq, token: Number(await readToken(ledger, toSeq)) };
   const slices = await readLog(ledger.db, from.seq, toSeq, PIPELINE_SIGNALS[pipeline]);
   const limit = pLimit(LANES_AT_ONCE);
-  await allFinished(lanes.map((lane) => limit(() => lane.advance(slices, from, to, head))));
+  await allFinished(
+    lanes.map((lane) => limit(() => lane.advance(slices, from, to, head).catch(ignoreClosedLane))),
+  );
 }
 
 /** Moves lanes one range towards the head. One that the log cannot bring there is closed, to be opened anew. */
