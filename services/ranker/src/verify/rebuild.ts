@@ -2,14 +2,22 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { allLanes, LaneView, probeRedis, type RedisConnection } from '@bestboard/boards';
 import { type Ledger, readHead, requestRebuild } from '@bestboard/ledger';
 import { describeError } from '@bestboard/runtime';
+import { isEveryone } from '../lane/lane.ts';
+import { alwaysWarmBoards } from '../pipeline/always-warm.ts';
 
 const POLL_MS = 100;
 const POLLS_PER_PROBE = 100;
 
-async function isRebuilt(view: LaneView, generation: number, seq: number): Promise<boolean> {
+async function isRebuilt(
+  { config, calendar }: Ledger,
+  view: LaneView,
+  generation: number,
+  seq: number,
+): Promise<boolean> {
   const state = await view.state();
-  const { gender, age } = view.id.audience;
-  if (!state) return gender !== 'ALL' || age !== 'ALL';
+  const { pipeline, audience } = view.id;
+  // A lane with no boards to keep warm is there only while it is read.
+  if (!state) return !isEveryone(audience) || alwaysWarmBoards(pipeline, config, calendar).size === 0;
   return state.generation >= generation && state.shownSeq >= seq;
 }
 
@@ -22,7 +30,7 @@ export async function rebuild(ledger: Ledger, redis: RedisConnection, signal?: A
   const { seq } = await readHead(ledger.db);
   for (const id of allLanes(ledger.boardSpace)) {
     const view = new LaneView(redis, id);
-    for (let poll = 0; !(await isRebuilt(view, generation, seq)); poll++) {
+    for (let poll = 0; !(await isRebuilt(ledger, view, generation, seq)); poll++) {
       // No ranker could ever finish in a Redis that takes no writes.
       if (poll % POLLS_PER_PROBE === 0)
         await probeRedis(redis, ledger.boardSpace).catch((error) => {
