@@ -13,6 +13,14 @@ export interface BoardUpdate {
   name: string;
   entries: FlatEntries;
   removals: string[];
+  /** For a board with a depth: when it is to be trimmed, and to what. */
+  lengths: { mostPlaces: number; places: number } | undefined;
+}
+
+export interface UpdatedBoard {
+  size: number;
+  /** If it is too long: the best entry that trimming would drop. */
+  nextFloor: Entry | undefined;
 }
 
 export interface Union {
@@ -82,24 +90,43 @@ export class LaneWriter extends LaneView {
     await this.#fence.step('moveCursor', () => ({ seq, token, generation: shown?.generation, aliveMs }));
   }
 
-  /** Gives the boards' new sizes, by name. */
-  async updateBoards(updates: readonly BoardUpdate[]): Promise<Map<string, number>> {
-    const pieces = updates.flatMap(({ name, entries, removals }) => {
+  /** Gives the outcome by name. */
+  async updateBoards(updates: readonly BoardUpdate[]): Promise<Map<string, UpdatedBoard>> {
+    const pieces = updates.flatMap(({ name, entries, removals, lengths }) => {
       const [entryPieces, removalPieces] = [piecesOf(entries), piecesOf(removals)];
       return Array.from({ length: Math.max(entryPieces.length, removalPieces.length) }, (_, at) => ({
         name,
         entries: entryPieces[at] ?? [],
         removals: removalPieces[at] ?? [],
+        ...lengths,
       }));
     });
-    const sizes = new Map<string, number>();
+    const updated = new Map<string, UpdatedBoard>();
     for (const step of inSteps(pieces, ({ entries, removals }) => entries.length + removals.length)) {
-      const replies = await this.#fence.step<number[]>('updateBoards', (placeOf) =>
+      const replies = await this.#fence.step<[number, string?, string?][]>('updateBoards', (placeOf) =>
         step.map((piece) => ({ set: placeOf(this.keys.prefix + piece.name), ...piece })),
       );
-      for (const [at, { name }] of step.entries()) sizes.set(name, replies[at] as number);
+      for (const [at, { name }] of step.entries()) {
+        const [size = 0, productId, score] = replies[at] ?? [];
+        updated.set(name, {
+          size,
+          nextFloor: productId === undefined ? undefined : [productId, Number(score)],
+        });
+      }
     }
-    return sizes;
+    return updated;
+  }
+
+  async trimBoards(boards: readonly { name: string; places: number; record: BoardRecord }[]): Promise<void> {
+    for (const step of inSteps(boards, ({ places }) => places))
+      await this.#fence.step('trimBoards', (placeOf) =>
+        step.map(({ name, places, record }) => ({
+          set: placeOf(this.keys.prefix + name),
+          name,
+          places,
+          record: JSON.stringify(record),
+        })),
+      );
   }
 
   async replaceBoards(

@@ -24,7 +24,9 @@ test.each([
   }
 
   const stored = new Map();
-  sums.scanParts((product, part) => stored.set(product, (stored.get(product) ?? 0n) + BigInt(part)));
+  const copy = new ProductSums();
+  copy.addList(sums.toList());
+  copy.scanParts((product, part) => stored.set(product, (stored.get(product) ?? 0n) + BigInt(part)));
   expect(stored).toEqual(new Map([...expected].filter(([, sum]) => sum !== 0n)));
   for (const [product, sum] of expected) expect(sums.get(product)).toBe(Number(sum));
   expect(sums.get(16_000_001)).toBe(0);

@@ -17,6 +17,7 @@ const SCRIPTS = {
   claim: [WRITES_WHEN_FULL, 'lane/claim'],
   moveCursor: fenced(WRITES_WHEN_FULL, 'move-cursor'),
   updateBoards: fenced(WRITES, 'update-boards'),
+  trimBoards: fenced(WRITES_WHEN_FULL, 'trim-boards'),
   replaceBoards: fenced(WRITES, 'replace-boards'),
   fillDraft: fenced(WRITES, 'fill-draft'),
   addToBuckets: fenced(WRITES, 'add-to-buckets'),

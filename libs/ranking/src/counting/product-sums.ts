@@ -3,6 +3,17 @@ import { type Exact, inParts, isExact, plus, times } from './exact.ts';
 /** Product numbers and their amounts in turn. A product may come more than once. */
 export type NumberedAmounts = ArrayLike<number>;
 
+/** Sums in the order of their products, which is the order that large windows have in memory. */
+export interface SumList {
+  products: Int32Array;
+  /** Rounded, where `huge` has them exactly. */
+  sums: Float64Array;
+  huge: ReadonlyMap<number, Exact> | undefined;
+}
+
+const exactly = (rounded: number, product: number, huge: SumList['huge']) =>
+  isExact(rounded) ? rounded : (huge?.get(product) as Exact);
+
 const FIRST_PLACES = 16;
 const MAX_LOAD = 3 / 4;
 /** A hashed place holds a product and a sum, and a direct one only the sum. */
@@ -28,11 +39,15 @@ export class ProductSums {
   /** With one hash for all, copying a table to another would crowd it from one end, in quadratic time. */
   readonly #seed = Math.imul(++tableCount, 0x632be5ab);
 
+  #firstPlaceOf(products: Int32Array, product: number): number {
+    const mixed = Math.imul(product ^ this.#seed, 0x9e3779b1);
+    return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> Math.clz32(products.length - 1);
+  }
+
   /** The product's place in the hash table, or the free one that it would take. */
   #hashedPlaceOf(products: Int32Array, product: number): number {
     const mask = products.length - 1;
-    const mixed = Math.imul(product ^ this.#seed, 0x9e3779b1);
-    let place = Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> Math.clz32(mask);
+    let place = this.#firstPlaceOf(products, product);
     while (products[place] !== product && products[place] !== FREE) place = (place + 1) & mask;
     return place;
   }
@@ -76,14 +91,22 @@ export class ProductSums {
     return product < this.#sums.length ? (this.#sums[product] as number) : 0;
   }
 
-  #exactly(product: number, rounded: number): Exact {
-    return isExact(rounded) ? rounded : (this.#huge?.get(product) as Exact);
+  getEach(wanted: Int32Array): Float64Array {
+    const [products, sums] = [this.#products, this.#sums];
+    const found = new Float64Array(wanted.length);
+    // A pass with no branch lets the processor fetch many places at once. They are seldom in its cache.
+    for (let at = 0; products && at < wanted.length; at++) {
+      const place = this.#firstPlaceOf(products, wanted[at] as number);
+      found[at] = (products[place] as number) + (sums[place] as number);
+    }
+    for (let at = 0; at < wanted.length; at++) found[at] = this.get(wanted[at] as number);
+    return found;
   }
 
   /** Gives the new sum, as `get` would. */
   add(product: number, amount: Exact): number {
     const place = this.#claimPlace(product);
-    const sum = plus(this.#exactly(product, this.#sums[place] as number), amount);
+    const sum = plus(exactly(this.#sums[place] as number, product, this.#huge), amount);
     if (typeof sum === 'bigint') this.#huge = (this.#huge ?? new Map()).set(product, sum);
     const rounded = Number(sum);
     this.#sums[place] = rounded;
@@ -95,6 +118,11 @@ export class ProductSums {
       this.add(amounts[at] as number, times(amounts[at + 1] as number, weight));
   }
 
+  addList({ products, sums, huge }: SumList): void {
+    for (let at = 0; at < products.length; at++)
+      this.add(products[at] as number, exactly(sums[at] as number, products[at] as number, huge));
+  }
+
   /** Visits the sums other than zero that are at least `lowest`, rounded, in no particular order. */
   scan(visit: (product: number, sum: number) => void, lowest = Number.NEGATIVE_INFINITY): void {
     const [products, sums] = [this.#products, this.#sums];
@@ -104,12 +132,15 @@ export class ProductSums {
     }
   }
 
-  scanExactly(visit: (product: number, sum: Exact) => void): void {
-    this.scan((product, sum) => visit(product, this.#exactly(product, sum)));
+  toList(): SumList {
+    const listed: number[] = [];
+    this.scan((product) => listed.push(product));
+    const products = new Int32Array(listed).sort();
+    return { products, sums: this.getEach(products), huge: this.#huge };
   }
 
   /** As they are stored: zeros are left out, and huge sums stand in parts. */
   scanParts(visit: (product: number, amount: number) => void): void {
-    this.scanExactly((product, sum) => inParts(product, sum, visit));
+    this.scan((product, sum) => inParts(product, exactly(sum, product, this.#huge), visit));
   }
 }

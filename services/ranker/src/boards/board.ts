@@ -13,7 +13,7 @@ export type BoardState = 'wanted' | 'lacksRoom' | 'inherited' | 'live' | 'outdat
 
 /** Room for cancels and hidden products, so that a board seldom has to be cut again for being short. */
 const SPARE_PLACES = 16;
-const LONGEST_PER_DEPTH = 1.5;
+const LONGEST_PER_DEPTH = 1.25;
 
 /** A warm board, as its ranker tracks it. */
 export class Board {
@@ -57,12 +57,12 @@ export class Board {
     return this.#floor ? this.#floor[1] : Number.MIN_VALUE;
   }
 
-  /** How many places a cut gives it. */
+  /** How many places a cut or a trim leaves it. */
   get placesToCut(): number {
     return this.depth ? this.depth + SPARE_PLACES : Number.POSITIVE_INFINITY;
   }
 
-  /** With more than this, it is cut again. */
+  /** With more than this, it is trimmed. */
   get mostPlaces(): number {
     return this.depth ? this.depth * LONGEST_PER_DEPTH : Number.POSITIVE_INFINITY;
   }
@@ -77,7 +77,7 @@ export class Board {
   noteUpdated(size: number): void {
     assert(this.#state === 'live', 'only a live board is updated');
     this.#size = size;
-    if (size > this.mostPlaces || (this.#floor && size < this.depth)) this.outdate();
+    if (this.#floor && size < this.depth) this.outdate();
   }
 
   noteNoRoom(): void {

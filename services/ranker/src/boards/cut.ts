@@ -85,7 +85,7 @@ function cutFrom(
   return shortlists.map((shortlist) => shortlist.finish(products.ids));
 }
 
-/** Finds the heads of boards that share their scores. Most are cut for having grown, so their floors are tried first. */
+/** Finds the heads of boards that share their scores. Floors seldom fall, so the old ones are tried first. */
 export function cutBoards(boards: readonly Board[], scores: Scores, products: Products): Cut[] {
   const cuts = cutFrom(boards, (board) => board.lowestScore, scores, products);
   const isShort = ({ board, floor }: Cut) => board.floor && !floor;

@@ -32,12 +32,13 @@ function updateOf({ board, listed, removals }: Touched, scores: Scores, { ids }:
     if (isAboveFloor(productId, score, floor)) entries.push(score, productId);
     else removals.push(productId);
   }
-  return { name: board.name, entries, removals };
+  const lengths = board.depth ? { mostPlaces: board.mostPlaces, places: board.placesToCut } : undefined;
+  return { name: board.name, entries, removals, lengths };
 }
 
 /**
  * Brings `scores` up to date, and gives what that changes on their live boards. A product that stays below a
- * board's floor costs that board nothing. A board that would change more than it holds is outdated instead.
+ * board's floor costs that board nothing. A board that would change far more than it holds is outdated instead.
  */
 export function follow(
   boards: readonly Board[],
@@ -62,13 +63,12 @@ export function follow(
   }
 
   const listersOf = products.listersAmong(touched, ({ board }) => board.spec);
-  scores.add(range, (product, higherScore) => {
-    if (higherScore < lowestScore) return;
+  scores.add(range, lowestScore, (product, higherScore) => {
     for (const { board, listed } of listersOf(product))
       if (isAboveFloor(ids[product] as string, higherScore, board.floor)) listed.push(product);
   });
 
-  for (const { board, listed } of touched) if (listed.length > board.mostPlaces) board.outdate();
+  for (const { board, listed } of touched) if (listed.length > 2 * board.mostPlaces) board.outdate();
   return touched
     .filter(({ board, listed, removals }) => board.state === 'live' && listed.length + removals.length > 0)
     .map((each) => updateOf(each, scores, products));

@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import { type BoardRequest, type FlatEntries, type LaneWriter, tallyName } from '@bestboard/boards';
 import type { Ledger } from '@bestboard/ledger';
 import { getOrAdd, isExact } from '@bestboard/ranking';
@@ -6,7 +7,7 @@ import type { Products } from '../sums/products.ts';
 import { Board } from './board.ts';
 import { cutBoards } from './cut.ts';
 import { follow, type News } from './follow.ts';
-import { publishCuts } from './publish.ts';
+import { publishCuts, publishUpdates } from './publish.ts';
 import { Tally } from './tally.ts';
 import { warmthOf } from './warmth.ts';
 
@@ -14,6 +15,8 @@ export interface BoardTools {
   ledger: Ledger;
   products: Products;
   onInexactScore(boardName: string): void;
+  /** Following the log has kept this thread for so long. */
+  onWork(ms: number): void;
 }
 
 /** A lane's boards and their tallies. Whoever calls a method that writes to Redis has the lane to itself. */
@@ -74,13 +77,24 @@ export class LaneBoards {
       if (!isExact(entries[at] as number)) this.#tools.onInexactScore(name);
   }
 
+  #timed<Result>(work: () => Result): Result {
+    const startedMs = performance.now();
+    const result = work();
+    this.#tools.onWork(performance.now() - startedMs);
+    return result;
+  }
+
   async follow(news: News): Promise<void> {
     const { products } = this.#tools;
-    const updatesOf = ({ boards, scores }: Tally) => (scores ? follow(boards, scores, products, news) : []);
+    const updatesOf = ({ boards, scores }: Tally) =>
+      scores ? this.#timed(() => follow(boards, scores, products, news)) : [];
     const updates = (await mapInTurns(this.tallies, updatesOf)).flat();
     for (const { name, entries } of updates) this.#reportInexact(name, entries);
-    for (const [name, size] of await this.#store.updateBoards(updates))
-      this.find(name)?.board.noteUpdated(size);
+    await publishUpdates(this.#store, updates, (name) => {
+      const { board, tally } = this.find(name) ?? {};
+      assert(board && tally?.scores, 'no board is dropped while the lane is taken');
+      return { board, anchorMs: tally.scores.anchorMs };
+    });
   }
 
   /** Cuts the chosen boards afresh, if their tallies have scores. */

@@ -1,5 +1,6 @@
-import { bytesFor, type LaneWriter, needsDraft, type Warmth } from '@bestboard/boards';
+import { type BoardUpdate, bytesFor, type LaneWriter, needsDraft, type Warmth } from '@bestboard/boards';
 import { sumOf } from '@bestboard/ranking';
+import type { Board } from './board.ts';
 import type { Cut } from './cut.ts';
 
 const needsMoreRoom = ({ board, entries }: Cut) => !board.isInRedis || needsDraft(entries);
@@ -33,4 +34,22 @@ export async function publishCuts(
   if (fits) return;
   for (const { board } of growing) board.noteNoRoom();
   await store.drop({ keys: [store.keys.draft], boards: growing.map(({ board }) => board.name) });
+}
+
+/** Writes updates to Redis, and trims the boards that they make too long. */
+export async function publishUpdates(
+  store: LaneWriter,
+  updates: readonly BoardUpdate[],
+  find: (name: string) => { board: Board; anchorMs: number },
+): Promise<void> {
+  const trims = [];
+  for (const [name, { size, nextFloor: floor }] of await store.updateBoards(updates)) {
+    const { board, anchorMs } = find(name);
+    const { spec, depth, placesToCut: places } = board;
+    if (floor) {
+      trims.push({ name, places, record: { spec, depth, floor, anchorMs } });
+      board.noteCut(places, floor);
+    } else board.noteUpdated(size);
+  }
+  await store.trimBoards(trims);
 }

@@ -44,14 +44,24 @@ export class Scores {
     else this.#own.sums.scan(visit, lowest);
   }
 
-  /** Takes a range in. `onChange` gets each product with the higher of its old and its new score. */
-  add(range: LogRange, onChange: (product: number, higherScore: number) => void): void {
+  #ofEach(products: Int32Array): Float64Array {
+    return this.#trend
+      ? Float64Array.from(products, (product) => this.of(product))
+      : this.#own.sums.getEach(products);
+  }
+
+  /** Takes a range in. `onChange` gets the higher of a product's old and new score, if that is `lowest` or more. */
+  add(range: LogRange, lowest: number, onChange: (product: number, higherScore: number) => void): void {
     for (const window of this.windows) {
-      range.sumFor(window).scanExactly((product, amount) => {
-        const before = this.of(product);
-        const sum = window.sums.add(product, amount);
-        onChange(product, Math.max(before, this.#trend ? this.of(product) : sum));
-      });
+      const change = range.sumFor(window);
+      const { products } = change;
+      const before = this.#ofEach(products);
+      window.sums.addList(change);
+      const after = this.#ofEach(products);
+      for (let at = 0; at < products.length; at++) {
+        const higherScore = Math.max(before[at] as number, after[at] as number);
+        if (higherScore >= lowest) onChange(products[at] as number, higherScore);
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
 import { type BucketRecord, bytesFor, type FlatEntries, type LaneWriter } from '@bestboard/boards';
-import { floorTo, type ProductSums, type Signal, SLOT_MS, sumOf } from '@bestboard/ranking';
+import { floorTo, type Signal, SLOT_MS, type SumList, sumOf } from '@bestboard/ranking';
 import type { LogRange } from '../sums/log-range.ts';
 import type { Products } from '../sums/products.ts';
 import type { WindowSums } from '../sums/window.ts';
@@ -48,7 +48,7 @@ export class LaneBuckets {
   }
 
   /** Adds sums to buckets. One that they make useless is skipped, and given back for the caller to be rid of. */
-  #prepare(buckets: readonly Bucket[], sumsFor: (bucket: Bucket, signal: Signal) => ProductSums) {
+  #prepare(buckets: readonly Bucket[], sumsFor: (bucket: Bucket, signal: Signal) => SumList) {
     const { ids } = this.#products;
     const additions: { column: Column; key: string; increments: FlatEntries }[] = [];
     const useless: Bucket[] = [];
@@ -56,10 +56,11 @@ export class LaneBuckets {
       const own = bucket.columns.map((column) => {
         const increments: FlatEntries = [];
         let largest = 0;
-        sumsFor(bucket, column.signal).scan((product, amount) => {
-          increments.push(amount, ids[product] as string);
+        const { products, sums } = sumsFor(bucket, column.signal);
+        for (const [at, amount] of sums.entries()) {
+          increments.push(amount, ids[products[at] as number] as string);
           largest = Math.max(largest, Math.abs(amount));
-        });
+        }
         column.bound += largest;
         column.size = Math.max(column.size, increments.length / 2);
         return { column, key: column.key, increments };
@@ -100,7 +101,7 @@ export class LaneBuckets {
   }
 
   /** Makes buckets from sums that stand at the cursor. */
-  store(records: readonly BucketRecord[], sumsFor: (bucket: BucketRecord, signal: Signal) => ProductSums) {
+  store(records: readonly BucketRecord[], sumsFor: (bucket: BucketRecord, signal: Signal) => SumList) {
     const buckets = records.map((record) => emptyBucket(this.#store, record));
     const { useless, write } = this.#prepare(buckets, sumsFor);
     return this.#shelve(

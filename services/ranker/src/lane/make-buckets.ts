@@ -26,7 +26,8 @@ async function loadBuckets(lane: Lane, records: readonly BucketRecord[]): Promis
     for (const signal of PIPELINE_SIGNALS[store.id.pipeline])
       byName.set(record.name + signal, emptyWindow(termsOf(record), { [signal]: 1 }));
   const windows = [...byName.values()];
-  const sumsFor = ({ name }: BucketRecord, signal: Signal) => (byName.get(name + signal) as WindowSums).sums;
+  const sumsFor = ({ name }: BucketRecord, signal: Signal) =>
+    (byName.get(name + signal) as WindowSums).sums.toList();
   const { entriesLeft } = buckets.shelf;
   try {
     const atSeq = await lane.exclusive(async () => lane.beginDrafts(windows));

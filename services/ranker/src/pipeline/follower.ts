@@ -5,10 +5,9 @@ import type { Products } from '../sums/products.ts';
 import { followLog } from './follow-log.ts';
 
 const SHORTEST_PAUSE_MS = 100;
-/** A round costs much the same for more events, so the longer rounds take, the fewer there are. */
-const PAUSE_PER_ROUND = 3;
-/** But they start at least this often. */
-const LONGEST_PERIOD_MS = 750;
+/** Boards change much the same for more events, so the more work a round is, the fewer there are. */
+const PERIOD_PER_WORK = 12;
+const LONGEST_PERIOD_MS = 1500;
 /** With no events, lanes still take a step this often: that is how a wiped or rolled-back Redis is noticed. */
 const IDLE_STEP_EVERY_MS = 1000;
 
@@ -21,6 +20,7 @@ export class Follower {
   #head: Head | undefined;
   #idleStepAtMs = 0;
   #roundMs = 0;
+  #workMs = 0;
 
   constructor(pipeline: Pipeline, ledger: Ledger, catalogue: CatalogueMirror, products: Products) {
     this.#pipeline = pipeline;
@@ -35,11 +35,12 @@ export class Follower {
   }
 
   get pauseMs(): number {
-    const roundMs = this.#roundMs;
-    return Math.min(
-      Math.max(SHORTEST_PAUSE_MS, PAUSE_PER_ROUND * roundMs),
-      Math.max(0, LONGEST_PERIOD_MS - roundMs),
-    );
+    const periodMs = Math.min(PERIOD_PER_WORK * this.#workMs, LONGEST_PERIOD_MS);
+    return Math.max(SHORTEST_PAUSE_MS, periodMs - this.#roundMs);
+  }
+
+  noteWork(ms: number): void {
+    this.#workMs += ms;
   }
 
   forgetHead(): void {
@@ -59,6 +60,7 @@ export class Follower {
 
   async advance(lanes: readonly Lane[], head: Head): Promise<void> {
     const startedMs = performance.now();
+    this.#workMs = 0;
     const idleStepIsDue = startedMs >= this.#idleStepAtMs;
     if (idleStepIsDue) this.#idleStepAtMs = startedMs + IDLE_STEP_EVERY_MS;
     const due = lanes.filter(({ cursor }) => idleStepIsDue || cursor.seq !== head.seq);

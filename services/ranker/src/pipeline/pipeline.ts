@@ -48,6 +48,7 @@ export function startPipeline(
     products,
     alwaysWarm: onDemandOnly ? new Map() : alwaysWarmBoards(pipeline, ledger.config, ledger.calendar),
     onProgress: () => leadership.noteProgress(),
+    onWork: (ms) => follower.noteWork(ms),
     onFull: (lane) => room.noteRefusedStep(lane),
   };
   const lanes = new Lanes(pipeline, redis, tools, reporter.onLaneOpened);

@@ -1,8 +1,16 @@
 import type { NumberedSlice } from '@bestboard/ledger';
-import { factorAt, getOrAdd, groupBy, ProductSums, SLOT_MS, type Span } from '@bestboard/ranking';
+import {
+  factorAt,
+  getOrAdd,
+  groupBy,
+  ProductSums,
+  SLOT_MS,
+  type Span,
+  type SumList,
+} from '@bestboard/ranking';
 import type { WindowSums } from './window.ts';
 
-const NOTHING = new ProductSums();
+const NOTHING = new ProductSums().toList();
 
 /**
  * One audience's part of a stretch of the log. Summing it first is what makes the ranker
@@ -12,7 +20,7 @@ export class LogRange {
   /** No slice lies in or after this time. */
   readonly endMs: number = Number.NEGATIVE_INFINITY;
   readonly #slots: [startMs: number, slices: NumberedSlice[]][];
-  readonly #sums = new Map<string, ProductSums>();
+  readonly #sums = new Map<string, SumList>();
 
   constructor(slices: readonly NumberedSlice[], cells: readonly number[]) {
     const own = slices.filter((slice) => cells.includes(slice.cell));
@@ -29,7 +37,7 @@ export class LogRange {
   }
 
   /** What it adds to a window. Those that it changes alike, such as one algorithm's four periods, share the work. */
-  sumFor({ terms, weights }: Omit<WindowSums, 'sums'>): ProductSums {
+  sumFor({ terms, weights }: Omit<WindowSums, 'sums'>): SumList {
     const factors = this.#slots.map(([startMs]) => factorAt(terms, startMs));
     if (factors.every((factor) => factor === 0)) return NOTHING;
     return getOrAdd(this.#sums, JSON.stringify([weights, factors]), () => {
@@ -40,11 +48,11 @@ export class LogRange {
           if (weight !== 0) sums.addAmounts(amounts, weight);
         }
       }
-      return sums;
+      return sums.toList();
     });
   }
 
   addTo(window: WindowSums): void {
-    this.sumFor(window).scanExactly((product, amount) => window.sums.add(product, amount));
+    window.sums.addList(this.sumFor(window));
   }
 }
