@@ -116,10 +116,13 @@ export class Connection {
   async *read<Row extends pg.QueryResultRow>(text: string, values: readonly unknown[], rowsPerFetch: number) {
     const cursor = `rows_${this.#cursorCount++}`;
     await this.query(`declare ${cursor} no scroll cursor for ${text}`, values);
-    for (let count = rowsPerFetch; count === rowsPerFetch; ) {
-      const { rows } = await this.query<Row>(`fetch ${rowsPerFetch} from ${cursor}`);
-      count = rows.length;
-      if (count > 0) yield rows;
+    const fetch = () => this.query<Row>(`fetch ${rowsPerFetch} from ${cursor}`);
+    for (let next: ReturnType<typeof fetch> | undefined = fetch(); next; ) {
+      const { rows }: { rows: Row[] } = await next;
+      // The server finds the next rows while the caller works on these. A caller that stops early never awaits them.
+      next = rows.length === rowsPerFetch ? fetch() : undefined;
+      next?.catch(() => {});
+      if (rows.length > 0) yield rows;
     }
     await this.query(`close ${cursor}`);
   }

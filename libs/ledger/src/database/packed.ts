@@ -30,4 +30,4 @@ export function unpack(bytes: Uint8Array): Float64Array {
 
 /** Lets a number of either sign be packed. */
 export const toUnsigned = (value: number) => (value < 0 ? -2 * value - 1 : 2 * value);
-export const toSigned = (value: number) => (value % 2 === 0 ? value / 2 : -(value + 1) / 2);
+export const toSigned = (value: number) => (value & 1 ? -(value + 1) / 2 : value / 2);

@@ -53,11 +53,14 @@ function withIds(
   products: ReadonlySet<number> | undefined,
   visit: SliceVisitor,
 ): SliceVisitor<NumberedSlice> {
+  // Every stored amount is tested, and a set is several times slower at that.
+  const isAsked = products && new Uint8Array(known.ids.length);
+  for (const product of products ?? []) isAsked?.fill(1, product, product + 1);
   return ({ signal, startMs, cell, amounts: stored }, sign) => {
     const amounts: Slice['amounts'] = [];
     for (let at = 0; at < stored.length; at += 2) {
       const product = stored[at] as number;
-      if (!products || products.has(product))
+      if (!isAsked || isAsked[product] === 1)
         amounts.push(known.ids[product] as string, stored[at + 1] as number);
     }
     if (amounts.length > 0) visit({ signal, startMs, cell, amounts }, sign);
