@@ -1,7 +1,7 @@
 import { allLanes, LaneView } from '@bestboard/boards';
 import { foldLog } from '@bestboard/ledger';
 import { expect, test } from 'vitest';
-import { redisAt } from './support/faults.ts';
+import { keysOf, redisAt } from './support/faults.ts';
 import { event, startShop, views } from './support/shop.ts';
 
 const at = (time) => ({ occurredAt: `${time}+09:00` });
@@ -129,4 +129,31 @@ test('an algorithm added to the config file has all of history at once', async (
   const config = { rankings: { WANTED: { algorithms: { carts: { weights: { carts: 2.5, views: -1 } } } } } };
   const after = await startShop({ config, environment: before.environment });
   expect(await after.scores({ period: 'MONTHLY' })).toEqual([['a', 2.5]]);
+});
+
+test("a board's head stays exact and short while tied products pour in, and after its leaders fall", async () => {
+  const shop = await startShop();
+  const likes = new Map();
+  const send = async (type, numbers, userId) => {
+    const ids = numbers.map((number) => `p${number}`);
+    await shop.send(ids.map((productId) => event(type, productId, { userId })));
+    for (const id of ids) likes.set(id, (likes.get(id) ?? 0) + (type === 'like' ? 1 : -1));
+    const best = [...likes].sort(([a, ofA], [b, ofB]) => ofB - ofA || (a < b ? 1 : -1)).slice(0, 100);
+    expect(await shop.scores({ size: 100 })).toEqual(best.map(([id, count]) => [id, count / 5]));
+  };
+  const numbers = (from, count) => Array.from({ length: count }, (_, index) => from + index);
+
+  // A few at a time are trimmed away in Redis, and many at once have the board cut again.
+  for (const [from, count] of [
+    [100, 100],
+    [200, 70],
+    [270, 70],
+    [340, 600],
+  ])
+    await send('like', numbers(from, count), 'u1');
+  await send('like', numbers(100, 150), 'u2');
+  const redis = redisAt();
+  const [board] = await keysOf(redis, shop, '{POPULARITY:ALL:ALL}:board:DAILY:viewers*top128');
+  expect(await redis.zcard(board)).toBeLessThanOrEqual(160);
+  await send('unlike', numbers(130, 120), 'u2');
 });

@@ -113,7 +113,11 @@ export class Connection {
   }
 
   /** A query's rows, a few at a time. */
-  async *read<Row extends pg.QueryResultRow>(text: string, values: readonly unknown[], rowsPerFetch: number) {
+  async *read<Row extends pg.QueryResultRow>(
+    text: string,
+    values: readonly unknown[],
+    rowsPerFetch: number,
+  ): AsyncGenerator<Row[]> {
     const cursor = `rows_${this.#cursorCount++}`;
     await this.query(`declare ${cursor} no scroll cursor for ${text}`, values);
     const fetch = () => this.query<Row>(`fetch ${rowsPerFetch} from ${cursor}`);
