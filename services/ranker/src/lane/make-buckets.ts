@@ -42,7 +42,8 @@ async function loadBuckets(lane: Lane, records: readonly BucketRecord[]): Promis
   const futureMs = floorTo(tools.ledger.clock(), SLOT_MS) + 2 * SLOT_MS;
   const future = futureWindow(lane, futureMs);
   const windows = [...byName.values(), future];
-  const sumsFor = ({ name }: BucketRecord, signal: Signal) => (byName.get(name + signal) as WindowSums).sums;
+  const sumsFor = ({ name }: BucketRecord, signal: Signal) =>
+    (byName.get(name + signal) as WindowSums).sums.toList();
   const { entriesLeft } = buckets.shelf;
   try {
     const atSeq = await lane.exclusive(async () => lane.beginDrafts(windows));
