@@ -28,7 +28,7 @@ let tableCount = 0;
  * table, and many in an array that their numbers index directly, whichever is smaller.
  */
 export class ProductSums {
-  /** Of products that have had a sum. */
+  /** How many products have had a sum. One whose sum came back from zero may count again. */
   size = 0;
   /** Whose each place is. Nothing while a product's number is its place. */
   #products: Int32Array | undefined = new Int32Array(FIRST_PLACES);
@@ -94,7 +94,7 @@ export class ProductSums {
   getEach(wanted: Int32Array): Float64Array {
     const [products, sums] = [this.#products, this.#sums];
     const found = new Float64Array(wanted.length);
-    // A pass with no branch lets the processor fetch many places at once. They are seldom in its cache.
+    // This pass only warms the processor's cache. Having no branch, it fetches many places at once.
     for (let at = 0; products && at < wanted.length; at++) {
       const place = this.#firstPlaceOf(products, wanted[at] as number);
       found[at] = (products[place] as number) + (sums[place] as number);

@@ -79,7 +79,7 @@ function cutFrom(
   const shortlists = boards.map((board) => new Shortlist(board, lowestScoreOf(board)));
   const listersOf = products.listersAmong(shortlists, ({ board }) => board.spec);
   scores.scan(min(boards, lowestScoreOf) as number, (product, score) => {
-    const listers = listersOf(product);
+    const listers = listersOf(products.listingOf(product));
     for (let at = 0; at < listers.length; at++) (listers[at] as Shortlist).offer(product, score);
   });
   return shortlists.map((shortlist) => shortlist.finish(products.ids));

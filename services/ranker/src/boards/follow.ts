@@ -1,20 +1,18 @@
 import { type BoardUpdate, isAboveFloor } from '@bestboard/boards';
-import { isListed } from '@bestboard/ranking';
 import { min } from 'd3-array';
 import type { LogRange } from '../sums/log-range.ts';
-import type { Products } from '../sums/products.ts';
+import type { Products, Relisting } from '../sums/products.ts';
 import type { Board } from './board.ts';
 import type { Scores } from './scores.ts';
 
 /** What a lane has to follow in one step. */
 export interface News {
   range: LogRange;
-  /** Products whose listing has changed. */
-  relisted: readonly number[];
+  relisted: readonly Relisting[];
 }
 
 /** With more products relisted than this, cutting the boards afresh is less work than moving each. */
-const MAX_RELISTED_ONE_BY_ONE = 2000;
+export const MAX_RELISTED_ONE_BY_ONE = 2000;
 
 interface Touched {
   board: Board;
@@ -51,20 +49,21 @@ export function follow(
   const touched = live.map((board): Touched => ({ board, listed: [], removals: [] }));
   const lowestScore = min(live, (board) => board.lowestScore) ?? Number.POSITIVE_INFINITY;
   const { ids } = products;
+  const listersOf = products.listersAmong(touched, ({ board }) => board.spec);
 
-  for (const product of live.length > 0 ? relisted : []) {
+  for (const { product, earlierListing } of live.length > 0 ? relisted : []) {
     const [productId, score] = [ids[product] as string, scores.of(product)];
     if (score < lowestScore) continue;
-    for (const { board, listed, removals } of touched) {
-      if (!isAboveFloor(productId, score, board.floor)) continue;
-      if (isListed(products.listingOf(product), board.spec)) listed.push(product);
-      else removals.push(productId);
+    const listers = listersOf(products.listingOf(product));
+    for (const each of new Set([...listers, ...listersOf(earlierListing)])) {
+      if (!isAboveFloor(productId, score, each.board.floor)) continue;
+      if (listers.includes(each)) each.listed.push(product);
+      else each.removals.push(productId);
     }
   }
 
-  const listersOf = products.listersAmong(touched, ({ board }) => board.spec);
   scores.add(range, lowestScore, (product, higherScore) => {
-    for (const { board, listed } of listersOf(product))
+    for (const { board, listed } of listersOf(products.listingOf(product)))
       if (isAboveFloor(ids[product] as string, higherScore, board.floor)) listed.push(product);
   });
 

@@ -3,9 +3,11 @@ import { type BoardRequest, type Cursor, isOutOfMemory, type LaneWriter } from '
 import type { Head, NumberedSlice } from '@bestboard/ledger';
 import { type Audience, cellsOf } from '@bestboard/ranking';
 import pLimit from 'p-limit';
+import { MAX_RELISTED_ONE_BY_ONE } from '../boards/follow.ts';
 import { type BoardTools, LaneBoards } from '../boards/lane-boards.ts';
 import { LaneBuckets } from '../buckets/lane-buckets.ts';
 import { LogRange } from '../sums/log-range.ts';
+import type { Relisting } from '../sums/products.ts';
 import type { WindowSums } from '../sums/window.ts';
 
 /** What all lanes work with. */
@@ -48,8 +50,8 @@ export class Lane {
   readonly boards: LaneBoards;
   readonly buckets: LaneBuckets;
   readonly #drafts = new Set<WindowSums>();
-  readonly #relisted = new Set<number>();
   readonly #lock = pLimit(1);
+  #relisted: Relisting[] = [];
   #cursor: Cursor;
   #head: Head;
   #isClosed = false;
@@ -110,8 +112,8 @@ export class Lane {
   }
 
   /** Boards follow these at the next step. */
-  noteRelisted(products: readonly number[]): void {
-    for (const product of products) this.#relisted.add(product);
+  noteRelisted(relisted: readonly Relisting[]): void {
+    if (this.#relisted.length <= MAX_RELISTED_ONE_BY_ONE) this.#relisted = this.#relisted.concat(relisted);
   }
 
   #assertAlone(): void {
@@ -138,8 +140,8 @@ export class Lane {
     return this.exclusive(async () => {
       assert(from.seq === this.#cursor.seq && to.seq >= from.seq, 'a range starts at the cursor');
       const range = new LogRange(slices, this.cells);
-      const relisted = [...this.#relisted];
-      this.#relisted.clear();
+      const relisted = this.#relisted;
+      this.#relisted = [];
       this.store.setOutFor(to);
       for (const draft of this.#drafts) range.addTo(draft);
       if (!range.isEmpty || relisted.length > 0) await this.boards.follow({ range, relisted });

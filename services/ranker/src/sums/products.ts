@@ -1,8 +1,13 @@
 import type { CatalogueMirror, Ledger, ProductNumbers } from '@bestboard/ledger';
 import { getOrAdd, groupBy, isListed, type Listing, type ProductFilter } from '@bestboard/ranking';
 
-/** Gives those of some candidates that list a product. */
-export type Listers<Candidate> = (product: number) => readonly Candidate[];
+/** Gives those of some candidates that list a product, by the number of its listing. */
+export type Listers<Candidate> = (listing: number) => readonly Candidate[];
+
+export interface Relisting {
+  product: number;
+  earlierListing: number;
+}
 
 /**
  * Each product's id and listing, by its number. They change only in `catchUp`, so that all of one round sees
@@ -35,8 +40,8 @@ export class Products {
     return this.#known?.numbers.get(productId);
   }
 
-  listingOf(product: number): Listing {
-    return this.#listings[this.#listingOf[product] as number] as Listing;
+  listingOf(product: number): number {
+    return this.#listingOf[product] as number;
   }
 
   #lookUp(product: number): void {
@@ -49,16 +54,18 @@ export class Products {
   }
 
   /** Takes in new products and the catalogue as it is now. Gives the products whose listing has changed. */
-  async catchUp(): Promise<number[]> {
+  async catchUp(): Promise<Relisting[]> {
     const { productNumbers, db } = this.#ledger;
     await productNumbers.warmUp(db);
     const known = await productNumbers.read(db);
-    const relisted = [...this.#relisted].filter((product) => product < known.ids.length);
+    const relisted = [...this.#relisted]
+      .filter((product) => product < known.ids.length)
+      .map((product) => ({ product, earlierListing: this.listingOf(product) }));
     this.#relisted.clear();
     if (known !== this.#known) this.#listingOf = [];
     this.#known = known;
     for (let product = this.#listingOf.length; product < known.ids.length; product++) this.#lookUp(product);
-    for (const product of relisted) this.#lookUp(product);
+    for (const { product } of relisted) this.#lookUp(product);
     return relisted;
   }
 
@@ -81,10 +88,8 @@ export class Products {
         isListed(listing, filterOf(each)),
       );
     };
-    const listingOf = this.#listingOf;
     const byListing = new Array<Candidate[] | undefined>(this.#listings.length);
-    return (product) => {
-      const listing = listingOf[product] as number;
+    return (listing) => {
       byListing[listing] ??= find(this.#listings[listing] as Listing);
       return byListing[listing];
     };

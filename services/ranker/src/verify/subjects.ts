@@ -65,7 +65,7 @@ export function boardSubjects(
         const entries = new Map<string, number>();
         scores.scan(floor?.[1] ?? Number.MIN_VALUE, (product, score) => {
           const productId = products.ids[product] as string;
-          if (listersOf(product).length > 0 && isAboveFloor(productId, score, floor))
+          if (listersOf(products.listingOf(product)).length > 0 && isAboveFloor(productId, score, floor))
             entries.set(productId, score);
         });
         return entries;
