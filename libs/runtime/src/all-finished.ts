@@ -1,4 +1,5 @@
-/** Waits for all, so that nothing is still running when the first failure is thrown. */
-export async function allFinished(work: readonly Promise<unknown>[]): Promise<void> {
-  for (const result of await Promise.allSettled(work)) if (result.status === 'rejected') throw result.reason;
+/** `Promise.all`, but it waits for all, so that nothing is still running when the first failure is thrown. */
+export async function allFinished<Work extends readonly unknown[] | []>(work: Work) {
+  await Promise.allSettled(work);
+  return Promise.all(work);
 }

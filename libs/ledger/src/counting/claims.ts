@@ -1,7 +1,8 @@
 import { getOrAdd, inChunks, MINUTE_MS, NO_IMPORT, type Origin, type Rules } from '@bestboard/ranking';
+import { allFinished } from '@bestboard/runtime';
 import { sql } from 'kysely';
 import { anyOf, given } from '../database/bulk.ts';
-import { ROWS_PER_STATEMENT, together } from '../database/pipeline.ts';
+import { ROWS_PER_STATEMENT } from '../database/pipeline.ts';
 import type { Write } from '../log/write.ts';
 
 /** So many imports may each keep their copy of an event, to count if those before are undone. */
@@ -52,7 +53,7 @@ export class Claims {
         from ${sql.table(table)} where key = ${anyOf(part, 'uuid')}
       `),
     );
-    const rows = (await together(...asking)).flat();
+    const rows = (await allFinished(asking)).flat();
     for (const { key, claimant } of rows)
       if (!undoneImports.has(claimant)) getOrAdd(claims.#stored, key, () => []).push(claimant);
     return claims;

@@ -8,8 +8,8 @@ import {
   type ShopEvent,
   STATE,
 } from '@bestboard/ranking';
+import { allFinished } from '@bestboard/runtime';
 import { MAX_PRODUCT_IDS } from '../catalogue/product-numbers.ts';
-import { together } from '../database/pipeline.ts';
 import { noteLaterEvents, readRules } from '../exclusions/rules.ts';
 import { appendToJournal } from '../journal/append.ts';
 import type { NewFact } from '../journal/columns.ts';
@@ -51,11 +51,11 @@ async function takeEvents(current: Write, batch: Batch) {
   const { events, importId } = batch;
   const { rules } = await readRules(current);
   const lookingUp = loadLookups(current, events);
-  const [lookups, memory, standIns] = await together(
+  const [lookups, memory, standIns] = await allFinished([
     lookingUp,
     loadMemory(current, batch, lookingUp, rules),
     StandIns.load(current, events),
-  );
+  ]);
   const isForGood = ({ type }: ShopEvent) => importId !== NO_IMPORT || !(type === 'view' || type === 'cart');
   const actorOf = (sale: SaleEvent) => standIns.actorOf(sale, sale.occurredAtMs, isForGood(sale));
   const sales = events.filter(
@@ -118,18 +118,18 @@ async function countBatch(current: Write, batch: Batch) {
   const { isDryRun } = current;
   const visits = facts.filter((fact) => fact.state !== 0 && isVisit(fact));
   const votes = facts.filter(({ type }) => type === 'like' || type === 'unlike');
-  const counting = together(
+  const counting = allFinished([
     desk.close(outcomes, standIns.isNew),
     castVotes(current, votes, rules, current.changes, standIns.isNew),
     judgeVisits(current, visits, standIns.isNew),
-  );
+  ]);
   // These are settled, so PostgreSQL stores them while the counting goes on.
   const storeIds = async () => {
     if (isDryRun) return;
     memory.save();
     standIns.save();
   };
-  const [[saveSales, saveVotes]] = await together(counting, storeIds());
+  const [[saveSales, saveVotes]] = await allFinished([counting, storeIds()]);
   facts.forEach((fact, at) => {
     if (fact.state === STATE.admitted && isVisit(fact)) outcomes[sources[at] as number] = 'duplicate';
   });

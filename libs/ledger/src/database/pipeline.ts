@@ -26,7 +26,7 @@ export class Pipeline {
     return new Pipeline(trx, await connectionOf(trx));
   }
 
-  /** The query has left by the time this returns. */
+  /** The query leaves at once, or after the last row of a COPY that is under way. */
   async ask<Row>(query: RawBuilder<Row>): Promise<Row[]> {
     const { sql, parameters } = query.compile(this.#trx);
     return (await this.#connection.query(sql, parameters)).rows as Row[];
@@ -45,10 +45,4 @@ export class Pipeline {
     }
     this.#connection.leaveToCommit(this.#connection.copy(table, chunks()));
   }
-}
-
-/** `Promise.all`, but it fails only once all have ended, so that no step outlives its transaction. */
-export async function together<Steps extends readonly unknown[]>(...steps: Steps) {
-  await Promise.allSettled(steps);
-  return Promise.all(steps);
 }

@@ -1,9 +1,10 @@
 import { randomInt } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { Changes, PIPELINE_SIGNALS } from '@bestboard/ranking';
+import { allFinished } from '@bestboard/runtime';
 import { sql } from 'kysely';
 import { ProductNumbering } from '../catalogue/product-numbers.ts';
-import { type Pipeline, together } from '../database/pipeline.ts';
+import type { Pipeline } from '../database/pipeline.ts';
 import type { Db, Tables } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
@@ -76,10 +77,10 @@ async function finish(current: Write, storedHead: Write['head']): Promise<void> 
 
 async function begin(ledger: Ledger, trx: Db, isWriter: boolean): Promise<Write> {
   const pipeline = await setUpWriter(trx);
-  const [[head], numbers] = await together(
+  const [[head], numbers] = await allFinished([
     pipeline.ask(sql<Write['head']>`select * from ledger_head ${isWriter ? sql`for update` : sql``}`),
     ledger.productNumbers.read(trx, isWriter),
-  );
+  ]);
   if (!head) throw new Error('ledger_head has no row');
   return {
     ledger,
