@@ -31,7 +31,7 @@ export interface Ledger {
   productNumbers: ProductNumberCache;
   rules: RulesCache;
   shopperKeys: KeyCache;
-  marks: MarkFilter;
+  markFilter: MarkFilter;
   /** Takes the database as it is after a break. Whoever remembers anything of it must start again. */
   reopen(): Promise<void>;
   close(): Promise<void>;
@@ -88,7 +88,7 @@ async function enter(ledger: Ledger, unchecked: Db, timeZone: string | undefined
       productNumbers: new ProductNumberCache(),
       rules: new RulesCache(),
       shopperKeys: new KeyCache(),
-      marks: new MarkFilter(),
+      markFilter: new MarkFilter(),
     });
   await migrate(unchecked, ledger.pool.schema, (trx) => carryOverFormat1(trx, () => readShop(trx)));
   await settleIn(unchecked);

@@ -69,13 +69,13 @@ const listIn = (paths: string) => `{${copyJson(JSON.stringify(categoriesIn(paths
 
 /** Deleting and copying takes half the time of an insert that looks for conflicts. */
 export function replaceRows(
-  { pipeline, seq }: Write,
+  { statements, seq }: Write,
   rows: readonly ProductRow[],
   stored: ReadonlyMap<string, ProductRow>,
 ): void {
   const replaced = rows.map((row) => row.product_id).filter((productId) => stored.has(productId));
-  if (replaced.length > 0) pipeline.send(sql`delete from products where product_id = ${anyOf(replaced)}`);
-  pipeline.copy(
+  if (replaced.length > 0) statements.send(sql`delete from products where product_id = ${anyOf(replaced)}`);
+  statements.copy(
     'products (product_id, name, brand, price, image_url, url, categories, sold_out, hidden, taken_down, removed, seq)',
     rows,
     (row) =>

@@ -63,7 +63,7 @@ export async function findVariantConflicts(
 /** Stores each product's variants. A recount moves what was counted under a new one's own id. */
 export async function writeVariants(write: Write, variantIdsByProduct: Map<string, string[]>): Promise<void> {
   if (variantIdsByProduct.size === 0) return;
-  const { trx, pipeline } = write;
+  const { trx, statements } = write;
   const owners = new Map<string, string>();
   for (const [productId, variantIds] of variantIdsByProduct)
     for (const variantId of variantIds) owners.set(variantId, productId);
@@ -80,9 +80,9 @@ export async function writeVariants(write: Write, variantIdsByProduct: Map<strin
   if (dropped.length + owners.size === 0) return;
 
   // Those that are left are new, or come from another product.
-  pipeline.send(sql`delete from variants where variant_id = ${anyOf([...dropped, ...owners.keys()])}`);
+  statements.send(sql`delete from variants where variant_id = ${anyOf([...dropped, ...owners.keys()])}`);
   const added = Array.from(owners, ([from, to]) => ({ from, to }));
-  pipeline.copy('variants', added, ({ from, to }) => `${copyText(from)}\t${copyText(to)}\n`);
+  statements.copy('variants', added, ({ from, to }) => `${copyText(from)}\t${copyText(to)}\n`);
   const moves = added.filter(({ from }) => write.products.known.numbers.has(from));
   if (moves.length > 0) await queueRecount(write, { moves });
 }

@@ -2,7 +2,7 @@ import { getOrAdd, inChunks, MINUTE_MS, NO_IMPORT, type Origin, type Rules } fro
 import { allFinished } from '@bestboard/runtime';
 import { sql } from 'kysely';
 import { anyOf, given } from '../database/bulk.ts';
-import { ROWS_PER_STATEMENT } from '../database/pipeline.ts';
+import { ROWS_PER_STATEMENT } from '../database/statements.ts';
 import type { Write } from '../log/write.ts';
 
 /** So many imports may each keep their copy of an event, to count if those before are undone. */
@@ -48,7 +48,7 @@ export class Claims {
   ): Promise<Claims> {
     const claims = new Claims(write, table, importId);
     const asking = [...inChunks(keys, ROWS_PER_STATEMENT)].map((part) =>
-      write.pipeline.ask(sql<{ key: string; claimant: number }>`
+      write.statements.ask(sql<{ key: string; claimant: number }>`
         select encode(uuid_send(key), 'hex') as key, coalesce(import_id, ${NO_IMPORT}) as claimant
         from ${sql.table(table)} where key = ${anyOf(part, 'uuid')}
       `),
@@ -73,10 +73,10 @@ export class Claims {
 
   #sendAdded(): void {
     if (this.#unsent.length === 0) return;
-    const { pipeline, ledger } = this.#write;
+    const { statements, ledger } = this.#write;
     const receivedMinute = Math.ceil(ledger.clock() / MINUTE_MS);
     const importId = this.#importId === NO_IMPORT ? null : this.#importId;
-    pipeline.send(sql`
+    statements.send(sql`
       insert into ${sql.table(this.#table)} (key, received_minute, import_id)
       select key, ${receivedMinute}::integer, ${importId}::integer from ${given(this.#unsent, { key: ['uuid', (key) => key] })}
     `);
@@ -91,7 +91,7 @@ export class Claims {
       (isLive ? this.#added.has(key) : claimants.includes(NO_IMPORT)) ? key : [],
     );
     if (shared.length === 0) return;
-    this.#write.pipeline.send(sql`
+    this.#write.statements.send(sql`
       update ${sql.table(this.#table)} set import_id = ${NO_IMPORT} where key = ${anyOf(shared, 'uuid')} and import_id is null
     `);
   }

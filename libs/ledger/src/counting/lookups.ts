@@ -49,11 +49,11 @@ async function readProfiles(trx: Db, events: readonly ShopEvent[]) {
 const hasCheckoutIds = ({ route }: ShopEvent) => route === 'shopify';
 
 export async function loadLookups(
-  { trx, pipeline, ledger: { calendar } }: Write,
+  { trx, statements, ledger: { calendar } }: Write,
   events: readonly ShopEvent[],
 ): Promise<Lookups> {
   // Many shops use none of these tables, and asking is cheaper than sending a batch's ids to find that out.
-  const rows = await pipeline.ask(sql<{ variants: boolean; shoppers: boolean; sessions: boolean }>`
+  const rows = await statements.ask(sql<{ variants: boolean; shoppers: boolean; sessions: boolean }>`
     select exists (select from variants) as variants, exists (select from shoppers) as shoppers,
       exists (select from identified_sessions) as sessions
   `);

@@ -159,8 +159,10 @@ export async function recordEvents(
 ): Promise<Outcome[]> {
   // Worked out before the lock is taken.
   const batch = { events, keys: events.map(keyOf), importId };
+  const { shopperKeys } = ledger;
   const { outcomes, standIns } = await writeAt(ledger, bookmarks, (current) => countBatch(current, batch));
-  standIns.remember();
+  // If the ledger was opened anew meanwhile, this commit may belong to a history that is lost.
+  if (ledger.shopperKeys === shopperKeys) standIns.remember();
   return outcomes;
 }
 

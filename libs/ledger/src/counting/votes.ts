@@ -27,13 +27,13 @@ export const VOTE_FIELDS = sql`
 
 /** The stored votes of these votes' known shoppers on their products: all of them, or only the standing one. */
 async function selectRivals(
-  { pipeline }: Write,
+  { statements }: Write,
   votes: readonly Vote[],
   onlyStanding: boolean,
 ): Promise<StoredVote[]> {
   const accounts = distinctAccounts(votes.map(accountOf).filter(({ holder }) => holder !== NOBODY));
   if (accounts.length === 0) return [];
-  return pipeline.ask(sql<StoredVote>`
+  return statements.ask(sql<StoredVote>`
     select found.* from ${given(accounts, ACCOUNT_COLUMNS)}, lateral (
       select ${VOTE_FIELDS} from votes where product_id = given.product_id and holder = given.holder
       ${onlyStanding ? sql`and standing order by occurred_at_ms desc limit 1` : sql`offset 0`}
@@ -55,9 +55,9 @@ function restate(stored: readonly StoredVote[], now: readonly StoredVote[], coun
     if (after.standing) countVote(after, 1, counter);
     return { ...accountOf(before), before, after };
   });
-  return ({ pipeline }: Write) => {
+  return ({ statements }: Write) => {
     if (changes.length === 0) return;
-    pipeline.send(sql`
+    statements.send(sql`
       update votes set standing = given.standing, product_id = given.new_product_id
       from ${given(changes, {
         ...ACCOUNT_COLUMNS,
@@ -95,7 +95,7 @@ export async function castVotes(
   return () => {
     saveStored(write);
     if (votes.length === 0) return;
-    write.pipeline.send(sql`
+    write.statements.send(sql`
       insert into votes (product_id, holder, sku, user_key, session_key, occurred_at_ms, cell, import_id, liked, standing,
         behind, received_at_ms)
       select product_id, holder, sku, user_key, session_key, occurred_at_ms, cell, import_id, liked, standing,

@@ -38,7 +38,7 @@ const NAMES = Object.keys(COLUMNS).map((name) => sql.id(name));
 const EXTENSIONS = sql.join(NAMES.map((name) => sql`${name} = journal.${name} || runs.${name}`));
 
 /** Adds facts at the end of their days. Only a day's last row ever grows, so a reader can go on from there. */
-export function appendToJournal({ ledger, pipeline, products }: Write, facts: readonly NewFact[]) {
+export function appendToJournal({ ledger, statements, products }: Write, facts: readonly NewFact[]) {
   if (facts.length === 0) return;
   const nowMs = ledger.clock();
   const packed: Columns<Run> = Object.fromEntries(
@@ -56,7 +56,7 @@ export function appendToJournal({ ledger, pipeline, products }: Write, facts: re
     may_share: ['boolean', (run) => run.isFirstOfDay && run.facts.length < MAX_FACTS_PER_SHARED_ROW],
     ...packed,
   });
-  pipeline.send(sql`
+  statements.send(sql`
     with runs as (select * from ${runs}),
     shared as (
       update journal set fact_count = journal.fact_count + runs.fact_count, received_at_ms = ${nowMs}, ${EXTENSIONS}

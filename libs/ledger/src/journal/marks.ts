@@ -1,7 +1,7 @@
 import { inChunks, markOf, NO_IMPORT, NOBODY, shopperOf } from '@bestboard/ranking';
 import { sql } from 'kysely';
 import { type Columns, given } from '../database/bulk.ts';
-import { ROWS_PER_STATEMENT } from '../database/pipeline.ts';
+import { ROWS_PER_STATEMENT } from '../database/statements.ts';
 import type { Write } from '../log/write.ts';
 import { type NumberedFact, productNumberOf } from './columns.ts';
 import { hashSubject } from './mark-filter.ts';
@@ -44,14 +44,14 @@ export async function loadMarks(
       if (haveOneSubject(visit, visits[place] as NumberedFact)) return lists[place];
     firstPlaces.set(slot, lists.length);
     const list: number[] = [];
-    if (!isNew(shopper) && write.ledger.marks.mayHave(write.head, shopper, visit.day, hash))
+    if (!isNew(shopper) && write.ledger.markFilter.mayHave(write.head, shopper, visit.day, hash))
       answers[asked.push(visit) - 1] = list;
     return list;
   };
   for (const visit of visits)
     lists.push(shopperOf(visit) === NOBODY ? undefined : listOf(visit, shopperOf(visit)));
   if (asked.length === 0) return lists;
-  const rows = await write.pipeline.ask(sql<{ place: number; mark: number }>`
+  const rows = await write.statements.ask(sql<{ place: number; mark: number }>`
     select place, mark from ${given(asked, { ...subjectOf(write), place: ['integer', (_, index) => index] })}
     join visit_marks using (day, shopper, product)
   `);
@@ -61,10 +61,10 @@ export async function loadMarks(
 
 /** `mayExist`: a visit that has left the journal may hold one of the marks. */
 export function addMarks(write: Write, visits: readonly NumberedFact[], mayExist = false): void {
-  const { ledger, head, pipeline } = write;
+  const { ledger, head, statements } = write;
   const today = ledger.calendar.dayOf(ledger.clock());
   for (const part of inChunks(visits, ROWS_PER_STATEMENT)) {
-    pipeline.send(sql`
+    statements.send(sql`
       insert into visit_marks (day, shopper, product, mark, received_day)
       select * from ${given(part, {
         ...markColumns(write),
@@ -73,12 +73,12 @@ export function addMarks(write: Write, visits: readonly NumberedFact[], mayExist
       ${mayExist ? sql`on conflict do nothing` : sql``}
     `);
   }
-  for (const visit of visits) ledger.marks.add(head, visit.day, hashOf(visit, write));
+  for (const visit of visits) ledger.markFilter.add(head, visit.day, hashOf(visit, write));
 }
 
 export function removeMarks(write: Write, visits: readonly NumberedFact[]): void {
   if (visits.length === 0) return;
-  write.pipeline.send(sql`
+  write.statements.send(sql`
     delete from visit_marks as stored using ${given(visits, markColumns(write))}
     where (stored.day, stored.shopper, stored.product, stored.mark) = (given.day, given.shopper, given.product, given.mark)
   `);

@@ -4,7 +4,7 @@ import { Changes, PIPELINE_SIGNALS } from '@bestboard/ranking';
 import { allFinished } from '@bestboard/runtime';
 import { sql } from 'kysely';
 import { ProductNumbering } from '../catalogue/product-numbers.ts';
-import type { Pipeline } from '../database/pipeline.ts';
+import type { Statements } from '../database/statements.ts';
 import type { Db, Tables } from '../database/tables.ts';
 import { setUpWriter } from '../database/writer.ts';
 import type { Ledger } from '../ledger.ts';
@@ -15,7 +15,7 @@ export interface Write {
   ledger: Ledger;
   trx: Db;
   /** For the statements of `trx` that need not wait for each other. */
-  pipeline: Pipeline;
+  statements: Statements;
   /** It holds no lock, and can store nothing. */
   isDryRun: boolean;
   /** The number that its log entry will have. */
@@ -76,16 +76,16 @@ async function finish(current: Write, storedHead: Write['head']): Promise<void> 
 }
 
 async function begin(ledger: Ledger, trx: Db, isWriter: boolean): Promise<Write> {
-  const pipeline = await setUpWriter(trx);
+  const statements = await setUpWriter(trx);
   const [[head], numbers] = await allFinished([
-    pipeline.ask(sql<Write['head']>`select * from ledger_head ${isWriter ? sql`for update` : sql``}`),
+    statements.ask(sql<Write['head']>`select * from ledger_head ${isWriter ? sql`for update` : sql``}`),
     ledger.productNumbers.read(trx, isWriter),
   ]);
   if (!head) throw new Error('ledger_head has no row');
   return {
     ledger,
     trx,
-    pipeline,
+    statements,
     isDryRun: !isWriter,
     seq: head.seq + 1,
     head,

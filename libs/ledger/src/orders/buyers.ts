@@ -15,7 +15,7 @@ interface Purchase extends AccountId {
 
 /** Counts what it does to known shoppers' `buyers` that the stored rows `before` become `after`. */
 export async function countBuyers(
-  { pipeline, ledger: { calendar } }: Write,
+  { statements, ledger: { calendar } }: Write,
   changed: { before: readonly OrderRow[]; after: readonly OrderRow[] },
   counter: Counter,
   isNew: (shopper: number) => boolean,
@@ -34,7 +34,7 @@ export async function countBuyers(
   const asked = [...purchases.values()].filter(({ holder }) => !isNew(holder));
   if (asked.length > 0) {
     // Only the earliest of the other lines matters, and at most the changing ones come before it.
-    const rows = await pipeline.ask(sql<LineColumns & { place: number }>`
+    const rows = await statements.ask(sql<LineColumns & { place: number }>`
       select place, found.* from ${given(asked, {
         ...ACCOUNT_COLUMNS,
         place: ['integer', (_, index) => index],

@@ -14,7 +14,7 @@ import {
 import { sql } from 'kysely';
 import { anyOf, given, listText } from '../database/bulk.ts';
 import { COPY_NULL, copyJson, copyText } from '../database/copy.ts';
-import type { Pipeline } from '../database/pipeline.ts';
+import type { Statements } from '../database/statements.ts';
 import type { Db, Tables } from '../database/tables.ts';
 
 export type StoredRow = Tables['order_lines'];
@@ -140,12 +140,12 @@ function copyLineOf(row: OrderRow): string {
 
 export const isSameRow = (a: OrderRow, b: OrderRow) => copyLineOf(a) === copyLineOf(b);
 
-export const insertOrderRows = (pipeline: Pipeline, rows: readonly OrderRow[]) =>
-  pipeline.copy('order_lines', rows, copyLineOf);
+export const insertOrderRows = (statements: Statements, rows: readonly OrderRow[]) =>
+  statements.copy('order_lines', rows, copyLineOf);
 
-export function deleteOrderRows(pipeline: Pipeline, rows: readonly OrderRow[]): void {
+export function deleteOrderRows(statements: Statements, rows: readonly OrderRow[]): void {
   if (rows.length === 0) return;
-  pipeline.send(sql`
+  statements.send(sql`
     delete from order_lines using ${given(rows, { order_id: ['id', (row) => row.order_id], sku: ['text', (row) => row.sku] })}
     where (order_lines.order_id, order_lines.sku) = (given.order_id, given.sku)
   `);

@@ -86,7 +86,7 @@ export class OrderStore {
     await countBuyers(this.#write, { before, after }, counter, isNew);
 
     return async () => {
-      const { pipeline, products, ledger } = this.#write;
+      const { statements, products, ledger } = this.#write;
       const outdated = new Map(before.map((row) => [rowKey(row), row]));
       const added = after.filter((row) => {
         const earlier = outdated.size > 0 && outdated.get(rowKey(row));
@@ -95,8 +95,8 @@ export class OrderStore {
       // A variant's recount is queued only if its id has a number, and a refused or repeated event would give it none.
       for (const { sku, occurred_at_ms: atMs } of added)
         if (!products.known.numbers.has(sku)) products.numberOf(sku, ledger.calendar.dayOf(atMs));
-      deleteOrderRows(pipeline, [...outdated.values()]);
-      insertOrderRows(pipeline, added);
+      deleteOrderRows(statements, [...outdated.values()]);
+      insertOrderRows(statements, added);
     };
   }
 }

@@ -19,8 +19,8 @@ export const isHashed = sql<boolean>`starts_with(id, ${HASHED})`;
 
 export type KeyRow = Tables['shopper_keys'];
 
-function selectByPlace({ pipeline }: Write, ids: readonly string[]) {
-  return pipeline.ask(sql<Omit<KeyRow, 'id'> & { place: number }>`
+function selectByPlace({ statements }: Write, ids: readonly string[]) {
+  return statements.ask(sql<Omit<KeyRow, 'id'> & { place: number }>`
     select place, key, first_seen_ms, seen_day
     from ${given(ids, { id: ['id', (id) => id], place: ['integer', (_, index) => index] })}
     join shopper_keys using (id)
@@ -39,9 +39,9 @@ export async function findKeys(write: Write, ids: readonly string[], mayBeErased
   return found;
 }
 
-export function insertKeys({ pipeline }: Write, rows: readonly KeyRow[]): void {
+export function insertKeys({ statements }: Write, rows: readonly KeyRow[]): void {
   if (rows.length === 0) return;
-  pipeline.send(sql`
+  statements.send(sql`
     insert into shopper_keys (key, id, first_seen_ms, seen_day)
     select * from ${given(rows, {
       key: ['bigint', (row) => row.key],

@@ -115,7 +115,7 @@ export class StandIns {
   }
 
   save(): void {
-    const { pipeline } = this.#write;
+    const { statements } = this.#write;
     insertKeys(
       this.#write,
       this.#added.map((each) => ({
@@ -126,7 +126,7 @@ export class StandIns {
       })),
     );
     if (this.#changed.size > 0) {
-      pipeline.send(sql`
+      statements.send(sql`
         update shopper_keys set first_seen_ms = least(shopper_keys.first_seen_ms, given.first_seen_ms),
           seen_day = case when shopper_keys.seen_day is not null and given.seen_day is not null
             then greatest(shopper_keys.seen_day, given.seen_day) end
@@ -139,7 +139,7 @@ export class StandIns {
       `);
     }
     if (this.#logins.size === 0) return;
-    pipeline.send(sql`
+    statements.send(sql`
       insert into logins select * from ${given([...this.#logins.values()], {
         user_key: ['bigint', (login) => login.user],
         session_key: ['bigint', (login) => login.session],

@@ -30,7 +30,8 @@ export interface RowRange extends Span {
   grain: StoredGrain;
 }
 
-const ROWS_PER_FETCH = 200;
+/** A row here joins several stored ones, and can be a megabyte. */
+const ROWS_PER_FETCH = 60;
 
 /** Whole days come from day rows and the edges from hour rows. Slot rows hold what is in neither yet. */
 function rowRanges({ fromMs, toMs }: Span, calendar: Calendar): RowRange[] {

@@ -26,7 +26,8 @@ const fingerprints = new LRUCache<string, string>({
 });
 
 export function fingerprintOf(text: string): string {
-  return fingerprints.memo(text);
+  // Marking one as used costs several cache misses, for each product of each page.
+  return fingerprints.peek(text) ?? fingerprints.memo(text);
 }
 
 export function encodeCursor({ offset, size, served }: Cursor, boardKey: string): string {

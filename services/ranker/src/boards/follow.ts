@@ -44,6 +44,7 @@ export function follow(
   products: Products,
   { range, relisted }: News,
 ): BoardUpdate[] {
+  if (relisted.length === 0 && !scores.isChangedBy(range)) return [];
   if (relisted.length > MAX_RELISTED_ONE_BY_ONE) for (const board of boards) board.outdate();
   const live = boards.filter(({ state }) => state === 'live');
   const touched = live.map((board): Touched => ({ board, listed: [], removals: [] }));

@@ -44,6 +44,10 @@ export class Scores {
     else this.#own.sums.scan(visit, lowest);
   }
 
+  isChangedBy(range: LogRange): boolean {
+    return this.windows.some(({ terms }) => terms.some((term) => range.touches(term)));
+  }
+
   #ofEach(products: Int32Array): Float64Array {
     return this.#trend
       ? Float64Array.from(products, (product) => this.of(product))

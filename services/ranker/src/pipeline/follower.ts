@@ -6,7 +6,7 @@ import { followLog } from './follow-log.ts';
 
 const SHORTEST_PAUSE_MS = 100;
 /** Boards change much the same for more events, so the more work a round is, the fewer there are. */
-const PERIOD_PER_WORK = 8;
+const PERIOD_PER_WORK = 10;
 const LONGEST_PERIOD_MS = 1200;
 /** With no events, lanes still take a step this often: that is how a wiped or rolled-back Redis is noticed. */
 const IDLE_STEP_EVERY_MS = 1000;

@@ -1,5 +1,5 @@
 import type { CatalogueMirror, Ledger, ProductNumbers } from '@bestboard/ledger';
-import { getOrAdd, groupBy, isListed, type Listing, type ProductFilter } from '@bestboard/ranking';
+import { getOrAdd, isListed, type Listing, type ProductFilter } from '@bestboard/ranking';
 
 /** Gives those of some candidates that list a product, by the number of its listing. */
 export type Listers<Candidate> = (listing: number) => readonly Candidate[];
@@ -75,18 +75,18 @@ export class Products {
     filterOf: (candidate: Candidate) => ProductFilter,
   ): Listers<Candidate> {
     const ANY = '';
-    const byCategory = groupBy(
-      candidates.flatMap((candidate) => {
-        const { categories } = filterOf(candidate);
-        return (categories.length > 0 ? categories : [ANY]).map((category) => ({ category, candidate }));
-      }),
-      ({ category }) => category,
-    );
+    const byCategory = new Map<string, Candidate[]>();
+    for (const candidate of candidates) {
+      const { categories } = filterOf(candidate);
+      for (const category of categories.length > 0 ? categories : [ANY])
+        getOrAdd(byCategory, category, () => []).push(candidate);
+    }
     const find = (listing: Listing) => {
-      const near = [ANY, ...listing.categories].flatMap((category) => byCategory.get(category) ?? []);
-      return [...new Set(near.map(({ candidate }) => candidate))].filter((each) =>
-        isListed(listing, filterOf(each)),
-      );
+      const found: Candidate[] = [];
+      for (const category of [ANY, ...listing.categories])
+        for (const candidate of byCategory.get(category) ?? [])
+          if (isListed(listing, filterOf(candidate)) && !found.includes(candidate)) found.push(candidate);
+      return found;
     };
     const byListing = new Array<Candidate[] | undefined>(this.#listings.length);
     return (listing) => {

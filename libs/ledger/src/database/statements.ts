@@ -13,7 +13,7 @@ export const ROWS_PER_STATEMENT = 2000;
  * Gives an open transaction its statements without waiting for earlier answers, so that PostgreSQL works while
  * this process does. They run in the order given, among the transaction's other statements.
  */
-export class Pipeline {
+export class Statements {
   readonly #trx: Db;
   readonly #connection: Connection;
 
@@ -22,8 +22,8 @@ export class Pipeline {
     this.#connection = connection;
   }
 
-  static async of(trx: Db): Promise<Pipeline> {
-    return new Pipeline(trx, await connectionOf(trx));
+  static async of(trx: Db): Promise<Statements> {
+    return new Statements(trx, await connectionOf(trx));
   }
 
   /** The query leaves at once, or after the last row of a COPY that is under way. */
