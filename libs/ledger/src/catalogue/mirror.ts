@@ -96,12 +96,7 @@ export class CatalogueMirror {
   }
 
   async #readChanges(toSeq: number): Promise<void> {
-    const added = await this.#db
-      .selectFrom('categories')
-      .select('path')
-      .where('seq', '>', this.seq)
-      .execute();
-    for (const { path } of added) getOrAdd(this.#members, path, () => new Set());
+    let reachedSeq = toSeq;
     for (let after = { seq: this.seq + 1, product_id: '' }; ; ) {
       const { rows } = await sql<ProductRow & { seq: number }>`
         select ${PRODUCT_COLUMNS}, seq from products where (seq, product_id) > (${after.seq}, ${after.product_id})
@@ -111,12 +106,20 @@ export class CatalogueMirror {
       const last = rows[ROWS_PER_READ - 1];
       if (!last) break;
       after = last;
+      // A long reading takes in later changes too, and they must not all be read again.
+      reachedSeq = (await readHead(this.#db)).catalogueSeq;
     }
+    const added = await this.#db
+      .selectFrom('categories')
+      .select('path')
+      .where('seq', '>', this.seq)
+      .execute();
+    for (const { path } of added) getOrAdd(this.#members, path, () => new Set());
     this.pins = await listPins(this.#db);
     this.firstCurrency = (
       await this.#db.selectFrom('ledger_head').select('currency').executeTakeFirstOrThrow()
     ).currency;
-    this.seq = toSeq;
+    this.seq = reachedSeq;
   }
 
   #take(row: ProductRow): void {

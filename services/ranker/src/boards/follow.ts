@@ -12,7 +12,7 @@ export interface News {
 }
 
 /** With more products relisted than this, cutting the boards afresh is less work than moving each. */
-export const MAX_RELISTED_ONE_BY_ONE = 2000;
+export const MAX_RELISTED_ONE_BY_ONE = 50_000;
 
 interface Touched {
   board: Board;
