@@ -27,6 +27,7 @@ export * from './events/shop-event.ts';
 export * from './events/spellings.ts';
 export * from './ids.ts';
 export * from './input-error.ts';
+export * from './mix.ts';
 export * from './signals.ts';
 export * from './suspects/crowd.ts';
 export * from './suspects/judge.ts';

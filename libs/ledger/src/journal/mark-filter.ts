@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { mix } from '@bestboard/ranking';
 import type { Write } from '../log/write.ts';
-import { HASH_SEED, mix } from '../quick-hash.ts';
+import { HASH_SEED } from '../quick-hash.ts';
 
 /** 16 MB. With as many subjects as words, about one answer in 200 is a needless yes. */
 const WORD_BITS = 22;

@@ -21,8 +21,7 @@ export function packSlices(slices: readonly NumberedSlice[], signals: readonly S
   const values: number[] = [];
   for (const { signal, startMs, cell, amounts } of slices) {
     values.push(signals.indexOf(signal), toUnsigned(startMs / SLOT_MS), cell, amounts.length);
-    for (let at = 0; at < amounts.length; at += 2)
-      values.push(amounts[at] as number, toUnsigned(amounts[at + 1] as number));
+    pushWithoutSigns(values, amounts);
   }
   return pack(values);
 }
@@ -39,6 +38,13 @@ export function unpackSlices(bytes: Buffer, signals: readonly Signal[]): Numbere
     at += length;
   }
   return slices;
+}
+
+/** Adds amounts to `values` in a form that can be packed. */
+export function pushWithoutSigns(values: number[], amounts: NumberedAmounts): number[] {
+  for (let at = 0; at < amounts.length; at += 2)
+    values.push(amounts[at] as number, toUnsigned(amounts[at + 1] as number));
+  return values;
 }
 
 /** Gives unpacked amounts their signs back, in place. */

@@ -2,6 +2,7 @@ import type { Connection } from '../database/connection.ts';
 import type { Ledger } from '../ledger.ts';
 
 const EXPIRY_SECONDS = 10;
+export const LEASE_EVERY_MS = 500;
 
 /**
  * A job that one process does at a time. The others stand by and take over when it dies or freezes.
@@ -29,7 +30,7 @@ export class Lease {
     return this.#connection !== undefined && performance.now() - this.#renewedAtMs < EXPIRY_SECONDS * 1000;
   }
 
-  /** Takes the lease if it is free, and keeps it. Call it at least every few seconds. */
+  /** Takes the lease if it is free, and keeps it. Call it every `LEASE_EVERY_MS`. */
   async renew(): Promise<void> {
     const startedMs = performance.now();
     const { pool } = this.#ledger;

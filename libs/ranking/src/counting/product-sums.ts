@@ -1,3 +1,4 @@
+import { mix } from '../mix.ts';
 import { type Exact, inParts, isExact, plus, times } from './exact.ts';
 
 /** Product numbers and their amounts in turn. A product may come more than once. */
@@ -40,8 +41,7 @@ export class ProductSums {
   readonly #seed = Math.imul(++tableCount, 0x632be5ab);
 
   #firstPlaceOf(products: Int32Array, product: number): number {
-    const mixed = Math.imul(product ^ this.#seed, 0x9e3779b1);
-    return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> Math.clz32(products.length - 1);
+    return mix(this.#seed, product) >>> Math.clz32(products.length - 1);
   }
 
   /** The product's place in the hash table, or the free one that it would take. */

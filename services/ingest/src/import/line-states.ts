@@ -1,5 +1,6 @@
 import type { ReturnedRow } from '@bestboard/ledger';
 import { groupBy, type OrderEvent } from '@bestboard/ranking';
+import { greatest } from 'd3-array';
 import type { EventRow } from './event-rows.ts';
 
 type Row = ReturnedRow<EventRow>;
@@ -39,11 +40,7 @@ const takesBack = (row: Row, sale: Row) =>
  * a state other than its own outranks it, one of these two does, so it need not be compared with all.
  */
 function leadersOf(rows: Row[], kindOf: (row: Row) => string, rankOf: (row: Row) => number) {
-  const highest = (among: Row[]) =>
-    among.reduce<Row | undefined>(
-      (best, row) => (best && rankOf(best) >= rankOf(row) ? best : row),
-      undefined,
-    );
+  const highest = (among: Row[]) => greatest(among, (row) => rankOf(row));
   const leadersByKind = new Map<string, Row[]>();
   const stated = rows.filter((row) => row.payload.state !== undefined);
   for (const [kind, own] of groupBy(stated, kindOf)) {

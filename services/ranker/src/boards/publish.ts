@@ -1,7 +1,22 @@
-import { type BoardUpdate, bytesFor, type LaneWriter, needsDraft, type Warmth } from '@bestboard/boards';
+import {
+  type BoardRecord,
+  type BoardUpdate,
+  bytesFor,
+  type Entry,
+  type LaneWriter,
+  needsDraft,
+  type Warmth,
+} from '@bestboard/boards';
 import { sumOf } from '@bestboard/ranking';
 import type { Board } from './board.ts';
 import type { Cut } from './cut.ts';
+
+const recordOf = ({ spec, depth }: Board, floor: Entry | undefined, anchorMs: number): BoardRecord => ({
+  spec,
+  depth,
+  floor,
+  anchorMs,
+});
 
 const needsMoreRoom = ({ board, entries }: Cut) => !board.isInRedis || needsDraft(entries);
 
@@ -17,10 +32,10 @@ export async function publishCuts(
 ): Promise<void> {
   const replace = (some: readonly Cut[]) =>
     store.replaceBoards(
-      some.map(({ board: { name, spec, depth }, entries, floor }) => ({
-        name,
+      some.map(({ board, entries, floor }) => ({
+        name: board.name,
         entries,
-        record: { spec, depth, floor, anchorMs },
+        record: recordOf(board, floor, anchorMs),
       })),
     );
   const growing = cuts.filter(needsMoreRoom);
@@ -45,9 +60,9 @@ export async function publishUpdates(
   const trims = [];
   for (const [name, { size, nextFloor: floor }] of await store.updateBoards(updates)) {
     const { board, anchorMs } = find(name);
-    const { spec, depth, placesToCut: places } = board;
+    const places = board.placesToCut;
     if (floor) {
-      trims.push({ name, places, record: { spec, depth, floor, anchorMs } });
+      trims.push({ name, places, record: recordOf(board, floor, anchorMs) });
       board.noteCut(places, floor);
     } else board.noteUpdated(size);
   }

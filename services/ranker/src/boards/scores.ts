@@ -1,4 +1,4 @@
-import { type BoardSpec, type Calendar, resolveWindow, trendScore } from '@bestboard/ranking';
+import { type BoardSpec, type Calendar, resolveWindow, sumOf, trendScore } from '@bestboard/ranking';
 import type { LogRange } from '../sums/log-range.ts';
 import { emptyWindow, type WindowSums } from '../sums/window.ts';
 
@@ -25,7 +25,7 @@ export class Scores {
   }
 
   get entryCount(): number {
-    return this.windows.reduce((count, { sums }) => count + sums.size, 0);
+    return sumOf(this.windows, ({ sums }) => sums.size);
   }
 
   of(product: number): number {

@@ -1,5 +1,6 @@
-import { type BucketRecord, bucketKey, type LaneWriter } from '@bestboard/boards';
+import { type BucketRecord, bucketKey, type LaneView } from '@bestboard/boards';
 import { isExact, PIPELINE_SIGNALS, type Signal, sumOf, type Term } from '@bestboard/ranking';
+import { emptyWindow, type WindowSums } from '../sums/window.ts';
 
 /** `ZUNIONSTORE` blocks Redis, about 10 ms for this many entries. A larger window comes sooner from PostgreSQL. */
 export const MAX_UNION_ENTRIES = 25_000;
@@ -19,7 +20,7 @@ export interface Bucket extends BucketRecord {
   columns: Column[];
 }
 
-export function emptyBucket({ id, keys }: LaneWriter, record: BucketRecord): Bucket {
+export function emptyBucket({ id, keys }: LaneView, record: BucketRecord): Bucket {
   const columnOf = (signal: Signal) => ({
     signal,
     key: bucketKey(keys, record.name, signal),
@@ -30,6 +31,29 @@ export function emptyBucket({ id, keys }: LaneWriter, record: BucketRecord): Buc
 }
 
 export const termsOf = ({ fromMs, toMs }: BucketRecord): Term[] => [{ fromMs, toMs, factor: 1 }];
+
+export interface ColumnWindow {
+  /** Its bucket's. */
+  name: string;
+  window: WindowSums;
+}
+
+/** An empty window for each column of these buckets, to sum it in memory. By the column's key. */
+export function columnWindows(
+  { id, keys }: LaneView,
+  buckets: readonly BucketRecord[],
+): Map<string, ColumnWindow> {
+  const columns = new Map<string, ColumnWindow>();
+  for (const bucket of buckets) {
+    const { name } = bucket;
+    for (const signal of PIPELINE_SIGNALS[id.pipeline])
+      columns.set(bucketKey(keys, name, signal), {
+        name,
+        window: emptyWindow(termsOf(bucket), { [signal]: 1 }),
+      });
+  }
+  return columns;
+}
 
 export const entryCountOf = ({ columns }: Bucket) => sumOf(columns, ({ size }) => size);
 

@@ -1,5 +1,5 @@
 import { type BucketRecord, bytesFor, type FlatEntries, type LaneWriter } from '@bestboard/boards';
-import { type Signal, type SumList, sumOf } from '@bestboard/ranking';
+import { type SumList, sumOf } from '@bestboard/ranking';
 import type { LogRange } from '../sums/log-range.ts';
 import type { Products } from '../sums/products.ts';
 import type { WindowSums } from '../sums/window.ts';
@@ -34,7 +34,7 @@ export class LaneBuckets {
   }
 
   /** No event up to the cursor lies at or after it, so later buckets start empty without asking PostgreSQL. */
-  get horizonMs(): number {
+  get #horizonMs(): number {
     return Math.max(this.#earlierEndMs, this.#followedEndMs);
   }
 
@@ -56,7 +56,7 @@ export class LaneBuckets {
   }
 
   /** Adds sums to buckets. One that they make useless is skipped, and given back for the caller to be rid of. */
-  #prepare(buckets: readonly Bucket[], sumsFor: (bucket: Bucket, signal: Signal) => SumList) {
+  #prepare(buckets: readonly Bucket[], sumsFor: (bucket: Bucket, column: Column) => SumList) {
     const { ids } = this.#products;
     const additions: { column: Column; key: string; increments: FlatEntries }[] = [];
     const useless: Bucket[] = [];
@@ -64,7 +64,7 @@ export class LaneBuckets {
       const own = bucket.columns.map((column) => {
         const increments: FlatEntries = [];
         let largest = 0;
-        const { products, sums } = sumsFor(bucket, column.signal);
+        const { products, sums } = sumsFor(bucket, column);
         for (const [at, amount] of sums.entries()) {
           increments.push(amount, ids[products[at] as number] as string);
           largest = Math.max(largest, Math.abs(amount));
@@ -88,7 +88,7 @@ export class LaneBuckets {
     this.#followedEndMs = Math.max(this.#followedEndMs, range.endMs);
     const { useless, write } = this.#prepare(
       this.shelf.buckets.filter((bucket) => range.touches(bucket)),
-      (bucket, signal) => range.sumFor({ terms: termsOf(bucket), weights: { [signal]: 1 } }),
+      (bucket, { signal }) => range.sumFor({ terms: termsOf(bucket), weights: { [signal]: 1 } }),
     );
     await this.drop(useless);
     await write();
@@ -111,7 +111,7 @@ export class LaneBuckets {
   }
 
   /** Makes buckets from sums that stand at the cursor. */
-  store(records: readonly BucketRecord[], sumsFor: (bucket: BucketRecord, signal: Signal) => SumList) {
+  store(records: readonly BucketRecord[], sumsFor: (bucket: BucketRecord, column: Column) => SumList) {
     const buckets = records.map((record) => emptyBucket(this.#store, record));
     const { useless, write } = this.#prepare(buckets, sumsFor);
     return this.#shelve(
@@ -124,7 +124,7 @@ export class LaneBuckets {
   async rollUp(record: BucketRecord): Promise<boolean> {
     const bucket = emptyBucket(this.#store, record);
     const weightings = bucket.columns.map(({ signal }) => ({ [signal]: 1 }));
-    const plans = planUnions(this.shelf.buckets, termsOf(record), weightings, this.horizonMs);
+    const plans = planUnions(this.shelf.buckets, termsOf(record), weightings, this.#horizonMs);
     if (!plans) return false;
     const unions = bucket.columns.flatMap((column, index) => {
       const { sources = [], entryCount: size = 0, bound = 0 } = plans[index] ?? {};
@@ -140,7 +140,7 @@ export class LaneBuckets {
 
   /** Fills an empty window by a weighted `ZUNIONSTORE` of buckets. Tells whether that was possible. */
   async assemble({ terms, weights, sums }: WindowSums): Promise<boolean> {
-    const [plan] = planUnions(this.shelf.buckets, terms, [weights], this.horizonMs) ?? [];
+    const [plan] = planUnions(this.shelf.buckets, terms, [weights], this.#horizonMs) ?? [];
     if (!plan || plan.sources.length === 0) return plan !== undefined;
     let isFilled = false;
     await this.#store.ifRoom('live', bytesFor(plan.entryCount), async () => {

@@ -1,14 +1,6 @@
 import type { BucketRecord } from '@bestboard/boards';
-import {
-  floorTo,
-  groupBy,
-  OPEN_END_MS,
-  PIPELINE_SIGNALS,
-  type Signal,
-  SLOT_MS,
-  sumOf,
-} from '@bestboard/ranking';
-import { termsOf } from '../buckets/bucket.ts';
+import { floorTo, groupBy, OPEN_END_MS, PIPELINE_SIGNALS, SLOT_MS, sumOf } from '@bestboard/ranking';
+import { type Column, type ColumnWindow, columnWindows } from '../buckets/bucket.ts';
 import { addTotals, emptyWindow, type WindowSums } from '../sums/window.ts';
 import type { Lane } from './lane.ts';
 
@@ -35,15 +27,12 @@ function futureWindow({ store }: Lane, fromMs: number): WindowSums {
 /** Tells whether they were small enough to be worth having. */
 async function loadBuckets(lane: Lane, records: readonly BucketRecord[]): Promise<boolean> {
   const { buckets, store, tools } = lane;
-  const byName = new Map<string, WindowSums>();
-  for (const record of records)
-    for (const signal of PIPELINE_SIGNALS[store.id.pipeline])
-      byName.set(record.name + signal, emptyWindow(termsOf(record), { [signal]: 1 }));
+  const columns = columnWindows(store, records);
   const futureMs = floorTo(tools.ledger.clock(), SLOT_MS) + 2 * SLOT_MS;
   const future = futureWindow(lane, futureMs);
-  const windows = [...byName.values(), future];
-  const sumsFor = ({ name }: BucketRecord, signal: Signal) =>
-    (byName.get(name + signal) as WindowSums).sums.toList();
+  const windows = [...Array.from(columns.values(), ({ window }) => window), future];
+  const sumsFor = (_: BucketRecord, { key }: Column) =>
+    (columns.get(key) as ColumnWindow).window.sums.toList();
   const { entriesLeft } = buckets.shelf;
   try {
     const atSeq = await lane.exclusive(async () => lane.beginDrafts(windows));

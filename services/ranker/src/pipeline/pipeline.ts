@@ -1,5 +1,5 @@
 import { type BucketRecord, hearBell, type RedisConnection } from '@bestboard/boards';
-import type { CatalogueMirror, Head, Ledger } from '@bestboard/ledger';
+import { type CatalogueMirror, type Head, LEASE_EVERY_MS, type Ledger } from '@bestboard/ledger';
 import { AUDIENCES, type Audience, floorTo, type Pipeline, SLOT_MS } from '@bestboard/ranking';
 import { allFinished, type Context, describeError, type Loop, startLoop } from '@bestboard/runtime';
 import { LRUCache } from 'lru-cache';
@@ -26,7 +26,6 @@ export interface RankerParts {
   onDemandOnly?: boolean;
 }
 
-const LEASE_EVERY_MS = 500;
 const TEND_EVERY_MS = 500;
 const LISTEN_EVERY_MS = 100;
 const EVICT_EVERY_MS = 2000;

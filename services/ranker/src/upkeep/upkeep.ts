@@ -2,6 +2,7 @@ import { MARK_EVERY_MS, type RedisConnection } from '@bestboard/boards';
 import {
   type CatalogueMirror,
   foldLog,
+  LEASE_EVERY_MS,
   Lease,
   type Ledger,
   prune,
@@ -15,7 +16,6 @@ import type { RankerMetrics } from '../metrics.ts';
 import { verify } from '../verify/verify.ts';
 import { watchForAbandonedSpaces } from './board-spaces.ts';
 
-const LEASE_EVERY_MS = 500;
 const RECOUNT_EVERY_MS = 500;
 const UPKEEP_EVERY_MS = 5000;
 

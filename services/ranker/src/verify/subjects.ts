@@ -1,16 +1,9 @@
-import {
-  type BoardRecord,
-  type BucketRecord,
-  bucketKey,
-  isAboveFloor,
-  type LaneView,
-} from '@bestboard/boards';
+import { type BoardRecord, type BucketRecord, isAboveFloor, type LaneView } from '@bestboard/boards';
 import type { Ledger } from '@bestboard/ledger';
-import { cellsOf, PIPELINE_SIGNALS } from '@bestboard/ranking';
+import { cellsOf } from '@bestboard/ranking';
 import { Scores } from '../boards/scores.ts';
-import { termsOf } from '../buckets/bucket.ts';
+import { columnWindows } from '../buckets/bucket.ts';
 import type { Products } from '../sums/products.ts';
-import { emptyWindow } from '../sums/window.ts';
 import type { Subject } from './compare.ts';
 import { Expectation } from './expectation.ts';
 
@@ -24,16 +17,10 @@ export function bucketSubjects(
   { ledger, products, view }: Sources,
   buckets: readonly BucketRecord[],
 ): Subject[] {
-  const columns = buckets.flatMap((bucket) =>
-    PIPELINE_SIGNALS[view.id.pipeline].map((signal) => ({
-      name: bucket.name,
-      key: bucketKey(view.keys, bucket.name, signal),
-      window: emptyWindow(termsOf(bucket), { [signal]: 1 }),
-    })),
-  );
-  const windows = columns.map(({ window }) => window);
+  const columns = [...columnWindows(view, buckets)];
+  const windows = columns.map(([, { window }]) => window);
   const expectation = new Expectation(ledger, products, cellsOf(view.id.audience), windows);
-  return columns.map(({ name, key, window }) => ({
+  return columns.map(([key, { name, window }]) => ({
     key,
     expectation,
     sample: (productIds) => view.sample('buckets', name, key, productIds),
