@@ -50,6 +50,7 @@ export async function forgetErasedOf(write: Write, exclusionId: number): Promise
   const unneeded = rows.flatMap(({ key }) =>
     exclusions.some((other) => other.shoppers?.has(key)) ? [] : key,
   );
+  if (unneeded.length === 0) return;
   await write.trx.deleteFrom('shopper_keys').where('key', '=', anyOf(unneeded, 'bigint')).execute();
   announceLostKeys(write);
 }
