@@ -47,10 +47,19 @@ async function startShopWithHistory(REDIS_URL, dayCount, crowdSize) {
   return { shop, days };
 }
 
-/** Changes if a live board is given up, or its lane has to start again. */
+const LIVE_BOARDS = '{POPULARITY:*}:board:[DM]*LY:viewers*top128';
+
+/** Those that were marked and have never left Redis since, and how often a lane had to start. */
 async function liveBoardsIn(redis, shop) {
-  const boards = await keysOf(redis, shop, '{POPULARITY:*}:board:[DM]*LY:viewers*top128');
+  const boards = [];
+  for (const key of await keysOf(redis, shop, LIVE_BOARDS)) if ((await redis.ttl(key)) > 0) boards.push(key);
   return { boards: boards.sort(), lanesOpened: await metricOf(shop, 'bestboard_lanes_opened_total') };
+}
+
+/** A board that is given up comes back under the same key, but without its expiry. */
+async function markLiveBoards(redis, shop) {
+  for (const key of await keysOf(redis, shop, LIVE_BOARDS)) await redis.expire(key, 86_400);
+  return liveBoardsIn(redis, shop);
 }
 
 async function expectDay(shop, daysAgo, key = undefined) {
@@ -67,7 +76,7 @@ test.each([
   const redis = redisAt(server.url);
   await shop.scored({ gender: 'F' });
   await shop.scored({ period: 'MONTHLY' });
-  const before = await liveBoardsIn(redis, shop);
+  const before = await markLiveBoards(redis, shop);
   expect(before.boards).toHaveLength(3);
   await (rules === NO_INFO ? leaveRoom : leaveRoomAndReserve)(server, 2 * MB);
 
@@ -121,7 +130,7 @@ test('a board that cannot fit gets a 503 that says so, and costs the live boards
   await shop.send(crowd(9000, { occurredAt: NOW_MS - 20 * DAY_MS }));
   await shop.scored({ gender: 'F' });
   await shop.scored({ period: 'MONTHLY' });
-  const before = await liveBoardsIn(redis, shop);
+  const before = await markLiveBoards(redis, shop);
   // Buckets can be given up too, so they are not counted as used.
   await expect.poll(() => keysOf(redis, shop, '{POPULARITY:ALL:ALL}:bucket:week:*:viewers')).not.toEqual([]);
   let bucketBytes = 0;
