@@ -81,9 +81,16 @@ test('a process that freezes in the middle of a write loses the lock to a health
   const interrupted = [api.send(events), api.putProducts({ productId: 'a' })].map((each) =>
     each.catch(String),
   );
-  await expect.poll(() => waitersIn(client)).toBeGreaterThan(0);
+  // The healthy process may wait too, and a newcomer can take a freed lock before a waiter has woken.
+  const frozenOnes = async (condition) => {
+    const text = `select from pg_stat_activity
+      where usename = current_user and application_name <> current_setting('application_name') and ${condition}`;
+    return (await queryOn(shop, text)).rows.length;
+  };
+  await expect.poll(() => frozenOnes("wait_event_type = 'Lock'")).toBe(interrupted.length);
   frozen.signal('SIGSTOP');
   await client.query('commit');
+  await expect.poll(() => frozenOnes('backend_xid = (select xmax from ledger_head)')).toBe(1);
 
   // Waiting for the lock ends in a 503 after 25 s, before the server would end the frozen transaction by itself.
   expect((await shop.send(views('b', 20))).accepted).toBe(20);
